@@ -1,0 +1,118 @@
+package log
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"storyhall/internal/broker"
+)
+
+const (
+	streamName = "STORYHALL_LOG"
+	subject    = "storyhall.log"
+	// Up to this many commits are cheaper to fetch singly than through a consumer.
+	fewCommits   = 16
+	readAhead    = 4 << 20
+	readPatience = 10 * time.Second
+)
+
+// JetStream keeps each commit as one message, whose sequence is the commit's number.
+type JetStream struct {
+	js     jetstream.JetStream
+	stream jetstream.Stream
+}
+
+// OpenJetStream opens the log's stream, creating it on a new site.
+func OpenJetStream(ctx context.Context, b *broker.Broker) (*JetStream, error) {
+	stream, err := b.Stream(ctx, jetstream.StreamConfig{Name: streamName, Subjects: []string{subject}, DenyDelete: true})
+	return &JetStream{b.JetStream, stream}, err
+}
+
+// Append implements Log.
+func (l *JetStream) Append(ctx context.Context, c Commit) error {
+	message, err := c.Marshal()
+	if err != nil {
+		return err
+	}
+	_, err = l.js.Publish(ctx, subject, message, jetstream.WithExpectLastSequence(c.Commit-1))
+	if !broker.WrongSequence(err) {
+		return err
+	}
+	// The slot is taken, perhaps by an earlier try of this very commit.
+	held, err := l.get(ctx, c.Commit)
+	if err == nil && held.Checkpoint != c.Checkpoint {
+		return ErrConflict
+	}
+	return err
+}
+
+// Last implements Log.
+func (l *JetStream) Last(ctx context.Context) (Checkpoint, error) {
+	m, err := l.stream.GetLastMsgForSubject(ctx, subject)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return Checkpoint{}, nil
+	} else if err != nil {
+		return Checkpoint{}, fmt.Errorf("read the log's last commit: %w", err)
+	}
+	c, err := Unmarshal(m.Data)
+	return c.Checkpoint, err
+}
+
+// Read implements Log.
+func (l *JetStream) Read(ctx context.Context, after, through Checkpoint) iter.Seq2[Commit, error] {
+	return func(yield func(Commit, error) bool) {
+		next := l.get
+		if through.Commit > after.Commit+fewCommits {
+			messages, err := l.consume(ctx, after.Commit+1)
+			if err != nil {
+				yield(Commit{}, fmt.Errorf("read the log: %w", err))
+				return
+			}
+			defer messages.Stop()
+			next = func(ctx context.Context, _ uint64) (Commit, error) { return receive(ctx, messages) }
+		}
+		for number := after.Commit + 1; number <= through.Commit; number++ {
+			c, err := next(ctx, number)
+			if !yield(c, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (l *JetStream) get(ctx context.Context, number uint64) (Commit, error) {
+	m, err := l.stream.GetMsg(ctx, number)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return Commit{}, fmt.Errorf("%w: commit %d is missing", ErrDamaged, number)
+	} else if err != nil {
+		return Commit{}, fmt.Errorf("read commit %d: %w", number, err)
+	}
+	return Unmarshal(m.Data)
+}
+
+func (l *JetStream) consume(ctx context.Context, from uint64) (jetstream.MessagesContext, error) {
+	consumer, err := l.stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{
+		DeliverPolicy:     jetstream.DeliverByStartSequencePolicy,
+		OptStartSeq:       from,
+		InactiveThreshold: time.Minute,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return consumer.Messages(jetstream.PullMaxBytes(readAhead))
+}
+
+func receive(ctx context.Context, messages jetstream.MessagesContext) (Commit, error) {
+	ctx, cancel := context.WithTimeout(ctx, readPatience)
+	defer cancel()
+	m, err := messages.Next(jetstream.NextContext(ctx))
+	if err != nil {
+		return Commit{}, fmt.Errorf("read the log: %w", err)
+	}
+	return Unmarshal(m.Data())
+}

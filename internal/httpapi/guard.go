@@ -1,0 +1,27 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"storyhall/internal/problem"
+)
+
+var (
+	errMethod      = problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This address does not take that method.")
+	errCrossOrigin = problem.New(http.StatusForbidden, "cross_origin", "Another site's page may not change things here.")
+
+	origins = http.NewCrossOriginProtection()
+	noSniff = []string{"nosniff"}
+)
+
+// guard keeps browsers from acting for other sites, and from taking an answer for another type than it is.
+func (a *API) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["X-Content-Type-Options"] = noSniff
+		if origins.Check(r) != nil {
+			a.Refuse(w, r, errCrossOrigin)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"storyhall/events/log"
+)
+
+// hotDocs bounds each of the cache's two generations.
+const hotDocs = 16 << 10
+
+// Writer is a Batch, or anything that embeds one.
+type Writer interface{ batch() *Batch }
+
+// Batch is the working copy of one space, for one goroutine. It keeps hot documents decoded, and writes each
+// changed one once for each Commit, however often it changed. A failure of the store is a panic: whoever
+// runs the code that uses a batch recovers and calls Discard.
+type Batch struct {
+	ctx    context.Context
+	store  Store
+	schema *Schema
+	space  string
+	at     log.Checkpoint
+
+	hot, warm map[docKey]*entry
+	dirty     []*entry
+	marks     map[string]map[string]bool // set, member, whether it is added
+}
+
+type docKey struct{ prefix, id string }
+
+type entry struct {
+	key   docKey
+	value any // a pointer to the document; nil if there is none
+	dirty bool
+}
+
+// Open starts a batch at the space's checkpoint.
+func Open(ctx context.Context, s Store, schema *Schema, space string) (*Batch, error) {
+	at, err := s.Checkpoint(ctx, space)
+	return &Batch{ctx: ctx, store: s, schema: schema, space: space, at: at, hot: map[docKey]*entry{}, marks: map[string]map[string]bool{}}, err
+}
+
+// At returns the checkpoint of the last Commit.
+func (b *Batch) At() log.Checkpoint { return b.at }
+
+// Changed reports whether there is anything to commit.
+func (b *Batch) Changed() bool { return len(b.dirty)+len(b.marks) > 0 }
+
+// Commit stores the changes as the state at the checkpoint, and returns them.
+func (b *Batch) Commit(to log.Checkpoint) ([]Change, error) {
+	changes := make([]Change, 0, len(b.dirty)+len(b.marks))
+	for _, e := range b.dirty {
+		change := Change{Key: e.key.prefix + e.key.id, Delete: e.value == nil}
+		if !change.Delete {
+			var err error
+			if change.Value, err = json.MarshalWithOption(e.value, json.DisableHTMLEscape()); err != nil {
+				return nil, fmt.Errorf("encode %s: %w", change.Key, err)
+			}
+		}
+		changes = append(changes, change)
+	}
+	for set, members := range b.marks {
+		for member, added := range members {
+			changes = append(changes, Change{Key: set, Member: member, Delete: !added})
+		}
+	}
+	if err := b.store.Apply(b.ctx, b.space, b.at, to, changes); err != nil {
+		return nil, err
+	}
+	for _, e := range b.dirty {
+		e.dirty = false
+	}
+	b.at = to
+	b.reset()
+	return changes, nil
+}
+
+// Discard forgets the changes since the last Commit.
+func (b *Batch) Discard() {
+	for _, e := range b.dirty {
+		delete(b.hot, e.key)
+		delete(b.warm, e.key)
+	}
+	b.reset()
+}
+
+func (b *Batch) reset() {
+	clear(b.dirty)
+	b.dirty = b.dirty[:0]
+	clear(b.marks)
+	b.age()
+}
+
+// Source implements Reader.
+func (b *Batch) Source(schema *Schema) Source { return b.of(schema) }
+
+// Fail implements Source.
+func (*Batch) Fail(err error) { panic(err) }
+
+// Doc implements Source, with the document as it was last committed.
+func (b *Batch) Doc(key string) []byte {
+	data, err := b.store.Get(b.ctx, b.space, key)
+	if err != nil {
+		b.Fail(err)
+	}
+	return data
+}
+
+// Members implements Source, with the changes since the last Commit.
+func (b *Batch) Members(set string, r Range) []string {
+	marks, wider := b.marks[set], r
+	wider.Limit += len(marks)
+	members, err := b.store.Members(b.ctx, b.space, set, wider)
+	if err != nil {
+		b.Fail(err)
+	}
+	if len(marks) == 0 {
+		return members
+	}
+	order := strings.Compare
+	if r.Descending {
+		order = func(a, b string) int { return strings.Compare(b, a) }
+	}
+	members = slices.DeleteFunc(members, func(member string) bool { _, marked := marks[member]; return marked })
+	for member, added := range marks {
+		if added && (r.After == "" || order(member, r.After) > 0) {
+			members = append(members, member)
+		}
+	}
+	slices.SortFunc(members, order)
+	return members[:min(len(members), r.Limit)]
+}
+
+func (b *Batch) batch() *Batch { return b }
+
+func (b *Batch) of(schema *Schema) *Batch {
+	if schema != b.schema {
+		panic(fmt.Sprintf("store: %s can't use the data of %s", b.schema.Name, schema.Name))
+	}
+	return b
+}
+
+func (b *Batch) cached(key docKey) *entry {
+	e := b.hot[key]
+	if e == nil {
+		if e = b.warm[key]; e != nil {
+			b.hot[key] = e
+		}
+	}
+	return e
+}
+
+func (b *Batch) keep(e *entry) {
+	b.age()
+	b.hot[e.key] = e
+}
+
+// age drops the documents that went unused for a whole generation. Changed ones must stay, so it waits for none.
+func (b *Batch) age() {
+	if len(b.hot) >= hotDocs && len(b.dirty) == 0 {
+		clear(b.warm)
+		if b.hot, b.warm = b.warm, b.hot; b.hot == nil {
+			b.hot = map[docKey]*entry{}
+		}
+	}
+}
+
+func (b *Batch) replace(key docKey, value any) {
+	e := b.cached(key)
+	if e == nil {
+		e = &entry{key: key}
+		b.keep(e)
+	}
+	e.value = value
+	b.touch(e)
+}
+
+func (b *Batch) touch(e *entry) {
+	if !e.dirty {
+		e.dirty = true
+		b.dirty = append(b.dirty, e)
+	}
+}
+
+func (b *Batch) mark(set, member string, added bool) {
+	if b.marks[set] == nil {
+		b.marks[set] = map[string]bool{}
+	}
+	b.marks[set][member] = added
+}
