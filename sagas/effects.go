@@ -1,0 +1,142 @@
+package sagas
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/ThreeDotsLabs/watermill/message/router/middleware"
+	"github.com/goccy/go-json"
+	"golang.org/x/sync/errgroup"
+
+	"storyhall/commands"
+	"storyhall/internal/pump"
+)
+
+// ErrHopeless, wrapped in an effect's error, makes it a dead letter without more tries.
+var ErrHopeless = errors.New("trying again won't help")
+
+// Policy is how one kind of effect is run. Zero fields take the defaults.
+type Policy struct {
+	Tries     int           // before it becomes a dead letter; 12, which span about 20 minutes
+	Parallel  int           // how many are under way at once; 32
+	PerSecond int64         // how many tries may start; unlimited
+	Timeout   time.Duration // of one try; a minute
+}
+
+// Job is one run of an effect.
+type Job[P any] struct {
+	Key     string // the same on every run: give it to the provider, so that a repeat does no harm
+	Subject string
+	Payload P
+}
+
+// Report is the command with which an effect tells its outcome. It commits once. Nil has nothing to tell.
+type Report = func(*commands.Tx) error
+
+// Effects runs the effects that are owed. It belongs on the node that writes.
+type Effects struct {
+	Writer *commands.Writer
+	// FirstPause is the wait after a first failure. It doubles with each one, up to 300 times as long.
+	FirstPause time.Duration
+	kinds      []effectKind
+}
+
+type effectKind struct {
+	name   string
+	policy Policy
+	run    func(context.Context, commands.OwedEffect) (Report, error)
+}
+
+// Handle says how to run one kind of effect. An error, a time-out too, means that the outcome is unknown and the
+// effect runs again; a provider's "no" is a report. The last error goes into the log, so it must hold nothing personal.
+func Handle[P any](e *Effects, kind commands.Effect[P], policy Policy, run func(context.Context, Job[P]) (Report, error)) {
+	e.kinds = append(e.kinds, effectKind{string(kind), policy, func(ctx context.Context, owed commands.OwedEffect) (Report, error) {
+		job := Job[P]{Key: owed.Effect, Subject: owed.Subject}
+		if err := json.Unmarshal(owed.Payload, &job.Payload); err != nil {
+			return nil, errors.Join(ErrHopeless, err)
+		}
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(policy.Timeout, time.Minute))
+		defer cancel()
+		return run(ctx, job)
+	}})
+}
+
+// Run runs effects until ctx ends. Those that it leaves unfinished stay owed.
+func (e *Effects) Run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, kind := range e.kinds {
+		group.Go(func() error {
+			source := func(send pump.Send[commands.OwedEffect]) error { return e.dispatch(ctx, kind, send) }
+			return pump.Run(ctx, kind.name, source, func(ctx context.Context, owed commands.OwedEffect) error {
+				report, err := kind.run(ctx, owed)
+				if err != nil {
+					return err
+				}
+				return e.Writer.Insist(ctx, func(tx *commands.Tx) error { return owed.Finish(tx, report) })
+			}, e.middleware(kind.policy)...)
+		})
+	}
+	return group.Wait()
+}
+
+func (e *Effects) middleware(policy Policy) []message.HandlerMiddleware {
+	chain := []message.HandlerMiddleware{middleware.Retry{
+		MaxRetries:      cmp.Or(policy.Tries, 12) - 1,
+		InitialInterval: e.FirstPause, MaxInterval: 300 * e.FirstPause, Multiplier: 2, RandomizationFactor: 0.2,
+		ShouldRetry: func(try middleware.RetryParams) bool { return !errors.Is(try.Err, ErrHopeless) },
+	}.Middleware}
+	if policy.PerSecond > 0 {
+		chain = append(chain, middleware.NewThrottle(policy.PerSecond, time.Second).Middleware)
+	}
+	return chain
+}
+
+// dispatch sends each owed effect of one kind once, oldest first.
+func (e *Effects) dispatch(ctx context.Context, kind effectKind, send pump.Send[commands.OwedEffect]) error {
+	const page = 100
+	var running errgroup.Group
+	running.SetLimit(cmp.Or(kind.policy.Parallel, 32))
+	for cursor := ""; ctx.Err() == nil; {
+		seen := e.Writer.Owed.Get()
+		var next []commands.OwedEffect
+		err := e.Writer.Insist(ctx, func(tx *commands.Tx) error {
+			next = commands.OwedEffects(tx, kind.name, cursor, page)
+			return nil
+		})
+		if err != nil && ctx.Err() == nil {
+			return errors.Join(err, running.Wait())
+		}
+		for _, owed := range next {
+			cursor = owed.Cursor()
+			running.Go(func() error {
+				if ctx.Err() == nil {
+					e.bury(ctx, owed, send(owed))
+				}
+				return nil
+			})
+		}
+		if len(next) < page {
+			_ = e.Writer.Owed.Wait(ctx, seen+1) // it fails only when ctx ends, and so does the loop
+		}
+	}
+	return running.Wait()
+}
+
+// bury makes a dead letter of an effect whose last try failed.
+func (e *Effects) bury(ctx context.Context, owed commands.OwedEffect, failure error) {
+	if failure == nil || ctx.Err() != nil {
+		return
+	}
+	const longest = 500
+	cause, _, _ := strings.Cut(failure.Error(), "\n")
+	cause = strings.ToValidUTF8(cause[:min(len(cause), longest)], "")
+	err := e.Writer.Insist(ctx, func(tx *commands.Tx) error {
+		owed.Fail(tx, cause)
+		return nil
+	})
+	e.Writer.Logger.Error("an effect ran out of tries", "kind", owed.Kind, "subject", owed.Subject, "error", errors.Join(failure, err))
+}
