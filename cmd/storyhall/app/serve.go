@@ -1,0 +1,103 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"storyhall/commands"
+	"storyhall/commands/identity"
+	"storyhall/events"
+	"storyhall/internal/media"
+	"storyhall/internal/vault"
+	"storyhall/projections"
+	"storyhall/readapi"
+	"storyhall/sagas"
+	"storyhall/web"
+)
+
+// Serve is the serve command. The flags of each area are beside its wiring.
+type Serve struct {
+	Listen     string        `default:"127.0.0.1:8080" help:"The address to serve on."`
+	Demo       bool          `help:"Run a site with sample content, sample logins and no real money."`
+	CacheMB    uint64        `name:"cache-mb" default:"64" help:"Memory for cached answers; 0 turns them off."`
+	FirstRetry time.Duration `default:"1s" help:"The wait before a failed call to a provider is tried again. It doubles each time."`
+
+	StorageFlags  `embed:"" group:"Storage"`
+	IdentityFlags `embed:"" group:"Accounts"`
+	CatalogFlags  `embed:"" group:"Catalogue"`
+	OrderFlags    `embed:"" group:"Orders"`
+}
+
+// site is one running node.
+type site struct {
+	Serve
+	Env
+	lifecycle
+	logger *slog.Logger
+	url    string // where this node listens
+
+	engines
+	feed    *events.Feed
+	vault   *vault.Vault
+	media   *media.Library
+	writer  *commands.Writer
+	views   *projections.Views
+	effects *sagas.Effects
+
+	router   *chi.Mux
+	commands *commands.API
+	queries  *readapi.API
+	pages    *web.Pages
+	catalog  readapi.Catalog
+	accounts identity.Accounts
+
+	// workers run beside the writer, on every node, and stop before it.
+	workers []func(context.Context) error
+}
+
+// Run runs a site until ctx ends, and then finishes what it has accepted.
+func (c Serve) Run(ctx context.Context, env Env) (err error) {
+	s := &site{Serve: c, Env: env, logger: slog.New(slog.NewTextHandler(env.Stderr, nil))}
+	ctx = s.begin(ctx)
+	defer func() { err = errors.Join(err, s.end()) }()
+
+	if err := s.lockFolder(); err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	s.atEnd(func() error { _ = listener.Close(); return nil }) // a server that ran has closed it
+	s.url = "http://" + listener.Addr().String()
+
+	for _, step := range []func(context.Context) error{
+		s.openEngines,
+		s.openCore,
+		s.wireHTTP,
+		s.wireSite,
+		s.wireIdentity,
+		s.wireCatalog,
+		s.wireOrders,
+		s.startCore,
+	} {
+		if err := step(ctx); err != nil {
+			return explainLoss(err)
+		}
+	}
+	s.start(func(ctx context.Context) error { return s.serveHTTP(ctx, listener) })
+	for _, step := range []func(context.Context) error{s.ensureAdministrator} {
+		if err := step(ctx); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	fmt.Fprintf(env.Stdout, "Storyhall is ready at %s\n", s.url)
+	<-ctx.Done()
+	return nil
+}

@@ -1,0 +1,17 @@
+package app
+
+import (
+	"context"
+
+	sitecommands "storyhall/commands/site"
+	"storyhall/readapi"
+	"storyhall/web"
+)
+
+func (s *site) wireSite(context.Context) error {
+	sitecommands.Routes(s.commands)
+	readapi.SiteRoutes(s.queries)
+	readapi.OperationRoutes(s.queries)
+	web.MountHome(s.pages)
+	return nil
+}

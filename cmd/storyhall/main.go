@@ -1,0 +1,26 @@
+// Command storyhall runs a site, and talks to one that is running.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"storyhall/cmd/storyhall/app"
+)
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // the heap is small beside the stores' own memory
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if err := app.Main(ctx, os.Args[1:], app.Env{Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now}); err != nil {
+		fmt.Fprintln(os.Stderr, "storyhall:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,105 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"storyhall/internal/access"
+)
+
+// Menu is a list of links. A menu whose name is a path shows as tabs on every page under that path.
+type Menu string
+
+// The menus.
+const (
+	MainMenu    Menu = "main"
+	MyMenu      Menu = "/me"
+	StudioMenu  Menu = "/studio"
+	ConsoleMenu Menu = "/console"
+)
+
+// Link is an entry of a menu.
+type Link struct {
+	Order int
+	Path  string
+	Label string // a key of the text
+	Icon  string // for the main menu
+	Least access.Role
+}
+
+// Link adds an entry to a menu.
+func (pages *Pages) Link(menu Menu, link Link) {
+	pages.menus[menu] = append(pages.menus[menu], link)
+	slices.SortStableFunc(pages.menus[menu], func(a, b Link) int { return cmp.Compare(a.Order, b.Order) })
+}
+
+// menu returns the links that this person may follow. Strangers see a listener's too, which lead them to log in.
+func (p *Page) menu(menu Menu) []Link {
+	return slices.DeleteFunc(slices.Clone(p.pages.menus[menu]), func(link Link) bool {
+		return link.Least != access.Listener && !p.Actor.Is(link.Least)
+	})
+}
+
+// tabs returns the menu of the part of the site that this page is in.
+func (p *Page) tabs() []Link {
+	for _, menu := range []Menu{MyMenu, StudioMenu, ConsoleMenu} {
+		if p.under(string(menu)) {
+			return p.menu(menu)
+		}
+	}
+	return nil
+}
+
+func (p *Page) under(path string) bool {
+	return p.HTTP.URL.Path == path || strings.HasPrefix(p.HTTP.URL.Path, path+"/")
+}
+
+// current returns the path of the link that leads nearest to this page.
+func (p *Page) current(links []Link) (path string) {
+	for _, link := range links {
+		if p.under(link.Path) && len(link.Path) > len(path) {
+			path = link.Path
+		}
+	}
+	return path
+}
+
+// Slot is a place on one area's page that other areas fill.
+type Slot string
+
+// The slots. Each passes the id of what its page is about.
+const (
+	HomeSlot         Slot = "home"
+	AlbumActionsSlot Slot = "album actions"
+	AlbumSlot        Slot = "album"
+	LibrarySlot      Slot = "library"
+	StudioAlbumSlot  Slot = "studio album"
+	HeadSlot         Slot = "head"
+)
+
+type section struct {
+	order  int
+	render func(p *Page, id string) (templ.Component, error)
+}
+
+// Section adds to a slot. render may return nil to show nothing.
+func (pages *Pages) Section(slot Slot, order int, render func(p *Page, id string) (templ.Component, error)) {
+	pages.sections[slot] = append(pages.sections[slot], section{order, render})
+	slices.SortStableFunc(pages.sections[slot], func(a, b section) int { return cmp.Compare(a.order, b.order) })
+}
+
+// Slot renders what other areas have added to a slot.
+func (p *Page) Slot(slot Slot, id string) templ.Component {
+	var parts []templ.Component
+	for _, s := range p.pages.sections[slot] {
+		if part, err := s.render(p, id); err != nil {
+			p.Fail(err)
+		} else if part != nil {
+			parts = append(parts, part)
+		}
+	}
+	return templ.Join(parts...)
+}

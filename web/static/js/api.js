@@ -1,0 +1,49 @@
+import { t, words } from "./text.js";
+
+/** A refusal from the API, worded in the page's language. */
+export class Problem extends Error {
+  /** @param {{code: string, detail: string}} problem */
+  constructor({ code, detail }) {
+    const translated = words[`problem.${code}`];
+    super(translated && code === "invalid" ? `${translated} ${detail}` : (translated ?? detail));
+    this.code = code;
+  }
+}
+
+let position = "";
+
+/**
+ * Returns the headers that let a read see this browser's last command, on any node.
+ * @returns {Record<string, string>}
+ */
+export const seen = () => (position ? { "Storyhall-Position": position } : {});
+
+/**
+ * Calls a route such as "POST /orders", and returns its answer or throws a Problem.
+ * @param {string} route
+ * @param {unknown} [body] sent as JSON, unless it is form data or a file
+ * @param {RequestInit & {headers?: Record<string, string>}} [options]
+ * @returns {Promise<any>}
+ */
+export async function api(route, body, options = {}) {
+  const [method, path] = route.split(" ");
+  const raw = body === undefined || body instanceof FormData || body instanceof Blob;
+  const unreachable = { code: "unreachable", detail: t("network.down") };
+  const response = await fetch(`/api/v1${path}`, {
+    ...options,
+    method,
+    body: raw ? body : JSON.stringify(body),
+    headers: { ...seen(), ...(raw ? {} : { "Content-Type": "application/json" }), ...options.headers },
+  }).catch((error) => {
+    throw options.signal?.aborted ? error : new Problem(unreachable);
+  });
+  position = response.headers.get("Storyhall-Position") ?? position;
+  if (!response.ok) throw new Problem(await response.json().catch(() => unreachable));
+  return response.status === 204 ? {} : response.json();
+}
+
+/**
+ * Returns a new Idempotency-Key.
+ * @returns {string}
+ */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -1,0 +1,5 @@
+import "./forms.js";
+import "./player.js";
+import { enliven } from "./navigation.js";
+
+await enliven();
