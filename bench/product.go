@@ -1,0 +1,127 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const password = "correct horse battery"
+
+type object = map[string]any
+
+// site is the product, running with its defaults but for rate limits.
+type site struct {
+	address string
+	admin   user
+	process *os.Process
+}
+
+type user struct {
+	ID    string `json:"user_id"`
+	Token string `json:"token"`
+}
+
+func (r *rig) product(flags ...string) *site {
+	s := &site{address: freeAddress()}
+	server := exec.Command(r.binary, append([]string{"serve", "--data", r.folder("site"), "--listen", s.address}, flags...)...)
+	server.Env = append(os.Environ(), "STORYHALL_ADMIN_PASSWORD="+password, "STORYHALL_RATE_LIMITS=off")
+	output := must(server.StdoutPipe())
+	r.start(server, s.address)
+	s.process = server.Process
+	must(output.Read(make([]byte, 200))) // the line that says it is ready
+	s.admin = s.logIn("admin")
+	return s
+}
+
+// calls sends count requests to the API, untimed, and decodes each answer as an A.
+func calls[A any](s *site, count int, build func(i int) (route string, by user, body any)) []A {
+	answers := make([]A, count)
+	load{address: s.address, count: count, connections: min(count, 64),
+		request: func(i int) []byte {
+			route, by, body := build(i)
+			return request(strings.Replace(route, " ", " /api/v1", 1), by.Token, body)
+		},
+		answered: func(i, status int, body []byte) {
+			if status/100 != 2 {
+				route, _, _ := build(i)
+				panic(fmt.Sprintf("%s answered %d: %s", route, status, body))
+			} else if len(body) > 0 {
+				check(json.Unmarshal(body, &answers[i]))
+			}
+		},
+	}.run()
+	return answers
+}
+
+// call is calls for one request.
+func call[A any](s *site, route string, by user, body any) A {
+	return calls[A](s, 1, func(int) (string, user, any) { return route, by, body })[0]
+}
+
+type created struct{ ID string }
+
+func (s *site) logIn(username string) user {
+	return call[user](s, "POST /sessions", user{}, object{"username": username, "password": password})
+}
+
+// signUp returns users who are logged in, each with that much in their wallet.
+func (s *site) signUp(count int, balance int64) []user {
+	credentials := func(route string) func(int) (string, user, any) {
+		return func(i int) (string, user, any) {
+			return route, user{}, object{"username": fmt.Sprint("listener", i), "password": password}
+		}
+	}
+	calls[created](s, count, credentials("POST /accounts"))
+	users := calls[user](s, count, credentials("POST /sessions"))
+	calls[created](s, count, func(i int) (string, user, any) {
+		return "POST /admin/wallet-credits", s.admin, object{"user_id": users[i].ID, "amount": balance, "reason": "bench"}
+	})
+	return users
+}
+
+// publish returns the ids of new, published albums.
+func (s *site) publish(count int, album func(i int) object) []string {
+	albums := calls[created](s, count, func(i int) (string, user, any) { return "POST /albums", s.admin, album(i) })
+	ids := make([]string, count)
+	for i, a := range albums {
+		ids[i] = a.ID
+	}
+	calls[object](s, count, func(i int) (string, user, any) { return "POST /albums/" + ids[i] + "/publish", s.admin, nil })
+	return ids
+}
+
+// caughtUp returns once every projection has applied every event.
+func (s *site) caughtUp() {
+	until("the projections have caught up", func() bool {
+		for _, p := range call[struct{ Items []struct{ Lag int } }](s, "GET /admin/projections", s.admin, nil).Items {
+			if p.Lag > 0 {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// timed runs a round against the product, and profiles it if it is the last and -profile asks.
+func (s *site) timed(name string, round int, l load) result {
+	l.address = s.address
+	if *profileDir != "" && round == *rounds {
+		profiled := make(chan struct{})
+		defer func() { <-profiled }()
+		go func() {
+			defer close(profiled)
+			ask := must(http.NewRequest(http.MethodGet, "http://"+s.address+"/api/v1/admin/profiles/cpu?seconds=2", nil))
+			ask.Header.Set("Authorization", "Bearer "+s.admin.Token)
+			answer := must(http.DefaultClient.Do(ask))
+			defer answer.Body.Close()
+			check(os.WriteFile(filepath.Join(*profileDir, name+".pprof"), must(io.ReadAll(answer.Body)), 0o644))
+		}()
+	}
+	return l.run()
+}
