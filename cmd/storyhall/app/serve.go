@@ -13,6 +13,7 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/identity"
 	"storyhall/events"
+	"storyhall/internal/mail"
 	"storyhall/internal/media"
 	"storyhall/internal/vault"
 	"storyhall/projections"
@@ -32,6 +33,7 @@ type Serve struct {
 	IdentityFlags `embed:"" group:"Accounts"`
 	CatalogFlags  `embed:"" group:"Catalogue"`
 	OrderFlags    `embed:"" group:"Orders"`
+	MailFlags     `embed:"" group:"E-mail"`
 }
 
 // site is one running node.
@@ -49,6 +51,7 @@ type site struct {
 	writer  *commands.Writer
 	views   *projections.Views
 	effects *sagas.Effects
+	mail    *mail.Sender // nil if the site sends no e-mail
 
 	router   *chi.Mux
 	commands *commands.API
@@ -78,6 +81,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 	s.url = "http://" + listener.Addr().String()
 
 	for _, step := range []func(context.Context) error{
+		s.openMail,
 		s.openEngines,
 		s.openCore,
 		s.wireHTTP,
