@@ -86,6 +86,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.openCore,
 		s.wireHTTP,
 		s.wireSite,
+		s.wireDemo,
 		s.wireIdentity,
 		s.wireCatalog,
 		s.wireOrders,
@@ -96,10 +97,8 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		}
 	}
 	s.start(func(ctx context.Context) error { return s.serveHTTP(ctx, listener) })
-	for _, step := range []func(context.Context) error{s.ensureAdministrator} {
-		if err := step(ctx); err != nil && ctx.Err() == nil {
-			return err
-		}
+	if err := s.firstRun(ctx); err != nil && ctx.Err() == nil {
+		return err
 	}
 	fmt.Fprintf(env.Stdout, "Storyhall is ready at %s\n", s.url)
 	<-ctx.Done()

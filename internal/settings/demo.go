@@ -1,0 +1,4 @@
+package settings
+
+// DemoPassword is the password of a demo's sample logins.
+const DemoPassword = "storyhall-demo"
