@@ -33,6 +33,7 @@ type Serve struct {
 	IdentityFlags `embed:"" group:"Accounts"`
 	CatalogFlags  `embed:"" group:"Catalogue"`
 	OrderFlags    `embed:"" group:"Orders"`
+	FeedFlags     `embed:"" group:"Imports and feeds"`
 	MailFlags     `embed:"" group:"E-mail"`
 }
 
@@ -90,6 +91,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireIdentity,
 		s.wireCatalog,
 		s.wireOrders,
+		s.wireFeeds,
 		s.startCore,
 	} {
 		if err := step(ctx); err != nil {
