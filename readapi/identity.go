@@ -4,42 +4,41 @@ import (
 	"time"
 
 	"storyhall/internal/access"
+	"storyhall/internal/httpapi"
+	"storyhall/internal/media"
+	"storyhall/internal/person"
 	"storyhall/projections"
 	"storyhall/projections/identity"
 )
 
-type login struct {
-	session access.Session
-	roles   []access.Role
-}
-
-var logins = projections.NewCache(func(r *projections.Reader, id string) (login, error) {
-	session, found := identity.Sessions.Find(r, id)
+var logins = projections.NewCache(func(r *projections.Reader, session string) (person.Login, error) {
+	login, found := identity.Tables.Login(r, session)
 	if !found {
-		return login{}, access.ErrUnauthenticated
+		return login, access.ErrUnauthenticated
 	}
-	return login{session, identity.Users.Get(r, session.User).Roles}, nil
+	return login, nil
 })
 
 func (q *Query) authenticate(caller access.Caller) error {
-	l, err := logins.Get(q.Reader, caller.Session)
+	login, err := logins.Get(q.Reader, caller.Session)
 	if err == nil {
-		err = l.session.Admit(caller, q.Now)
-	}
-	if err == nil {
-		q.Actor = access.Actor{ID: l.session.User, Session: caller.Session, Roles: l.roles}
+		q.Actor, err = login.Actor(caller, q.Now)
 	}
 	return err
 }
 
 // Person is what the public may know of a user.
 type Person struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	AvatarURL string `json:"avatar_url,omitempty"`
 }
 
 // PersonOf returns what the public may know of a user.
-func PersonOf(r *projections.Reader, id string) Person { return Person{id, identity.Name(r, id)} }
+func PersonOf(r *projections.Reader, id string) Person {
+	p := identity.Users.Get(r, id)
+	return Person{id, p.Name(r, id), media.PublicURL(p.Profile.Avatar)}
+}
 
 // Account is the caller's own account.
 type Account struct {
@@ -61,4 +60,5 @@ func Me(q *Query, _ None) (Account, error) {
 // IdentityRoutes serves the area's queries.
 func IdentityRoutes(api *API) {
 	Get(api, "GET /me", "My account", access.Listener, Me)
+	Stream(api, "GET /me/data", "Download all my data", access.Listener, httpapi.JSON, downloadMyData)
 }

@@ -4,51 +4,36 @@ package identity
 import (
 	"context"
 	"net/http"
-	"strings"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"storyhall/commands"
 	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/ids"
 	"storyhall/internal/password"
+	"storyhall/internal/person"
 	"storyhall/internal/problem"
-	"storyhall/internal/store"
 	"storyhall/internal/vault"
 )
 
 // The refusals about accounts.
 var (
 	ErrUsernameTaken = problem.New(http.StatusConflict, "username_taken", "Somebody has that username.")
-	ErrNoSuchUser    = problem.New(http.StatusNotFound, "no_such_user", "There is no such user.")
+	ErrNoSuchUser    = person.ErrNoSuchUser
 )
 
-// User is an account.
-type User struct {
-	PasswordHash vault.Sealed[string]
-	Roles        []access.Role
-}
-
 var (
-	// Users holds the accounts.
-	Users     = store.NewDocs[User](commands.Schema, "user")
-	usernames = store.NewDocs[string](commands.Schema, "username") // digest → user
+	tables = person.NewTables(commands.Schema)
+	// Users holds the accounts. An erased person has none.
+	Users = tables.Users
 )
 
 func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, d events.UserSignedUp) {
-		Users.Put(s, e.Subject, User{PasswordHash: d.PasswordHash})
-		if username := d.Username.Open(s); username != "" {
-			usernames.Put(s, usernameDigest(s.Keyring, username), e.Subject)
+	commands.Fold(func(s *commands.State, e *events.Event, d events.PersonChange) {
+		if assigned, ok := d.(events.RolesAssigned); ok {
+			*administrators.Edit(s, events.Site) += administers(assigned.Roles) - administers(Users.Get(s, e.Subject).Roles)
 		}
+		tables.Apply(s, e)
 	})
-}
-
-// usernameDigest is the same for names that differ only in case or width.
-func usernameDigest(k vault.Keyring, username string) string {
-	return k.Signer("username").Digest(cases.Fold().String(norm.NFKC.String(strings.TrimSpace(username))))
 }
 
 // Accounts does the slow part of signing up and logging in.
@@ -85,5 +70,5 @@ func (a Accounts) SignUp(ctx context.Context, c SignUp) (commands.Decision[comma
 }
 
 func isTaken(tx *commands.Tx, username string) bool {
-	return usernames.Has(tx, usernameDigest(tx.Keyring, username))
+	return tables.Owner(tx, person.Password, events.Handle{ID: username}) != ""
 }

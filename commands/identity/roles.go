@@ -21,14 +21,6 @@ var (
 
 var administrators = store.NewDocs[int](commands.Schema, "administrators") // how many, under events.Site
 
-func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, d events.RolesAssigned) {
-		user := Users.Edit(s, e.Subject)
-		*administrators.Edit(s, events.Site) += administers(d.Roles) - administers(user.Roles)
-		user.Roles = d.Roles
-	})
-}
-
 func administers(roles []access.Role) int {
 	if slices.Contains(roles, access.Administrator) {
 		return 1

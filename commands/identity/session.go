@@ -9,29 +9,20 @@ import (
 	"storyhall/internal/access"
 	"storyhall/internal/httpapi"
 	"storyhall/internal/problem"
-	"storyhall/internal/store"
 	"storyhall/internal/vault"
 )
 
 // ErrWrongCredentials does not say which of the two was wrong.
 var ErrWrongCredentials = problem.New(http.StatusUnauthorized, "wrong_credentials", "The username or the password is wrong.")
 
-var sessions = store.NewDocs[access.Session](commands.Schema, "session")
-
 func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, d events.SessionStarted) {
-		sessions.Put(s, e.Subject, access.Session{User: d.User, Expires: d.Expires})
-	})
-	commands.Fold(func(s *commands.State, e *events.Event, _ events.SessionEnded) { sessions.Delete(s, e.Subject) })
+	commands.Fold(func(s *commands.State, e *events.Event, _ events.SessionChange) { tables.ApplySession(s, e) })
 }
 
 // Authenticate finds who a caller is, from the writer's own state.
 func Authenticate(tx *commands.Tx, caller access.Caller) (access.Actor, error) {
-	session := sessions.Get(tx, caller.Session)
-	if err := session.Admit(caller, tx.Now); err != nil {
-		return access.Actor{}, err
-	}
-	return access.Actor{ID: session.User, Session: caller.Session, Roles: Users.Get(tx, session.User).Roles}, nil
+	login, _ := tables.Login(tx, caller.Session)
+	return login.Actor(caller, tx.Now)
 }
 
 // LogIn asks for a session.
@@ -52,7 +43,7 @@ func (a Accounts) LogIn(r *commands.Request, c LogIn) (commands.Decision[Login],
 	var user string
 	var hash vault.Sealed[string]
 	err := r.Read(func(tx *commands.Tx) error {
-		user = usernames.Get(tx, usernameDigest(tx.Keyring, c.Username))
+		user = tables.Named(tx, c.Username)
 		hash = Users.Get(tx, user).PasswordHash
 		return nil
 	})

@@ -12,6 +12,7 @@ import (
 var (
 	ErrUnauthenticated = problem.New(http.StatusUnauthorized, "unauthenticated", "Log in first.")
 	ErrForbidden       = problem.New(http.StatusForbidden, "forbidden", "You are not allowed to do that.")
+	ErrStaffNeedTOTP   = problem.New(http.StatusForbidden, "totp_required", "Staff need two-step verification here. Turn it on under Security.")
 )
 
 // Role is a part that a person plays. As the rule of a route, it is the least that the caller must be.
@@ -31,6 +32,10 @@ type Actor struct {
 	ID      string
 	Session string
 	Roles   []Role
+	// Withheld are the roles that the actor would have with a second factor.
+	Withheld []Role
+	// RenewalDue says that the session was last renewed over a day ago.
+	RenewalDue bool
 }
 
 // Is reports whether the actor may play a role.
@@ -51,6 +56,8 @@ func (r Role) Admit(a Actor) error {
 		return nil
 	case a.ID == "":
 		return ErrUnauthenticated
+	case Actor{Roles: a.Withheld}.Is(r):
+		return ErrStaffNeedTOTP
 	}
 	return ErrForbidden.Withf("Only a %s may do that.", r)
 }

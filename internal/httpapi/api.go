@@ -29,8 +29,9 @@ const maxBodyBytes = 256 << 10
 
 // API is the set of routes, and their OpenAPI document.
 type API struct {
-	Huma   huma.API
-	Logger *slog.Logger
+	Huma    huma.API
+	Logger  *slog.Logger
+	Proxies Proxies
 }
 
 // New guards a router that has no routes yet, and serves an API on it, at first with nothing but its document.

@@ -15,6 +15,7 @@ var (
 )
 
 // guard keeps browsers from acting for other sites, and from taking an answer for another type than it is.
+// It also finds who the client is.
 func (a *API) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header()["X-Content-Type-Options"] = noSniff
@@ -22,6 +23,7 @@ func (a *API) guard(next http.Handler) http.Handler {
 			a.Refuse(w, r, errCrossOrigin)
 			return
 		}
+		a.Proxies.resolve(r)
 		next.ServeHTTP(w, r)
 	})
 }

@@ -3,43 +3,64 @@ package identity
 
 import (
 	"storyhall/events"
-	"storyhall/internal/access"
+	"storyhall/internal/person"
 	"storyhall/internal/store"
-	"storyhall/internal/vault"
 	"storyhall/projections"
 )
 
 // Projection keeps the views.
 var Projection = projections.New("identity", 1)
 
-// User is an account.
-type User struct {
-	Username vault.Sealed[string]
-	Roles    []access.Role `json:",omitempty"`
-}
+// The lists of People.
+const (
+	Everyone = ""
+	Locked   = "locked"
+)
 
 // The views.
 var (
-	Users    = store.NewDocs[User](Projection.Schema, "user")
-	Sessions = store.NewDocs[access.Session](Projection.Schema, "session")
-	// Renamed lists the users whose public name has changed.
+	Tables = person.NewTables(Projection.Schema)
+	// Users holds the accounts. An erased person has none.
+	Users = Tables.Users
+	// People holds the users by age: Everyone, the Locked, and those of each role.
+	People = store.NewSets(Projection.Schema, "people")
+	// Renamed lists the users whose public name or avatar may have changed, the erased among them.
 	Renamed = projections.NewChanges(Projection, "renamed")
+	// Forgotten lists the erased people whose key is gone.
+	Forgotten = projections.NewChanges(Projection, "forgotten")
 )
 
 // Name returns what the public may call a user.
-func Name(r *projections.Reader, user string) string { return Users.Get(r, user).Username.Open(r) }
+func Name(r *projections.Reader, user string) string { return Users.Get(r, user).Name(r, user) }
 
 func init() {
-	projections.On(Projection, func(v *projections.View, e *events.Event, d events.UserSignedUp) {
-		Users.Put(v, e.Subject, User{Username: d.Username})
+	projections.On(Projection, func(v *projections.View, e *events.Event, d events.PersonChange) {
+		list(v, e.Subject, People.Remove)
+		Tables.Apply(v, e)
+		list(v, e.Subject, People.Add)
+		switch d.(type) {
+		case events.PasswordChanged, events.ProfileProposed, events.ProfilePublished, events.PersonErased:
+			Renamed.Touch(v, e, e.Subject)
+		}
 	})
-	projections.On(Projection, func(v *projections.View, e *events.Event, d events.RolesAssigned) {
-		Users.Edit(v, e.Subject).Roles = d.Roles
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.SessionChange) { Tables.ApplySession(v, e) })
+	projections.On(Projection, func(v *projections.View, _ *events.Event, d events.AccountPolicySet) {
+		Tables.Policy.Put(v, events.Site, d)
 	})
-	projections.On(Projection, func(v *projections.View, e *events.Event, d events.SessionStarted) {
-		Sessions.Put(v, e.Subject, access.Session{User: d.User, Expires: d.Expires})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.KeyDestroyed) {
+		Forgotten.Touch(v, e, e.Subject)
 	})
-	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.SessionEnded) {
-		Sessions.Delete(v, e.Subject)
-	})
+}
+
+func list(v *projections.View, user string, change func(w store.Writer, owner, member string)) {
+	p, found := Users.Find(v, user)
+	if found {
+		change(v, Everyone, user)
+	}
+	if p.Locked {
+		change(v, Locked, user)
+	}
+	for _, role := range p.Roles {
+		change(v, string(role), user)
+	}
 }

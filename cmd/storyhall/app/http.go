@@ -29,6 +29,7 @@ func (s *site) wireHTTP(context.Context) (err error) {
 	s.router = chi.NewRouter()
 	s.router.Use(middleware.GetHead)
 	api := httpapi.New(s.router, s.logger)
+	api.Proxies = httpapi.Proxies{Nodes: s.vault.Signer("client address")}
 	s.commands = &commands.API{API: api, Writer: s.writer}
 	s.queries = &readapi.API{API: api, Views: s.views, Now: s.Now}
 	if s.pages, err = web.New(s.router, s.queries); err != nil {

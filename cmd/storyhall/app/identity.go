@@ -16,6 +16,7 @@ import (
 // IdentityFlags are the settings of accounts and logins.
 type IdentityFlags struct {
 	AdminPassword string `placeholder:"PASSWORD" help:"On a site with no administrator, create the user admin with this password. Prefer the variable to the flag."`
+	RateLimits    string `enum:"on,off" default:"on" help:"Turn rate limits and captchas off, for load tests."`
 }
 
 func (s *site) wireIdentity(context.Context) error {
