@@ -72,7 +72,7 @@ var readyLine = regexp.MustCompile(`ready at (\S+)\n`)
 // Serve starts the server with more flags for this run, and returns once it is ready or has failed.
 func (s *Site) Serve(flags ...string) error {
 	ctx, cancel := context.WithCancel(context.Background())
-	args := append(append([]string{"serve", "--data", s.Dir, "--listen", "127.0.0.1:0", "--first-retry", "5ms"}, s.flags...), flags...)
+	args := append(append([]string{"serve", "--data", s.Dir, "--listen", "127.0.0.1:0", "--first-retry", "5ms", "--rate-limits", "off"}, s.flags...), flags...)
 	earlier, done := len(s.Output.String()), make(chan error, 1)
 	go func() { done <- app.Main(ctx, args, app.Env{Stdout: &s.Output, Stderr: &s.Output, Now: s.Now}) }()
 	for tick := time.Tick(2 * time.Millisecond); ; {
