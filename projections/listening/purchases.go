@@ -1,0 +1,12 @@
+package listening
+
+import (
+	"storyhall/events"
+	"storyhall/projections"
+)
+
+func init() {
+	projections.On(Projection, func(v *projections.View, e *events.Event, d events.AlbumGranted) {
+		count(v, e, d.Album).Purchases++
+	})
+}
