@@ -3,6 +3,7 @@ package events
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"storyhall/events/log"
 	"storyhall/internal/watermark"
@@ -18,6 +19,10 @@ type Feed struct {
 	Log log.Log
 	// Head is the position of the last event that this node knows to be durable.
 	Head watermark.Mark
+	// Adrift says that this node has lost touch with the log, so that its views may be far behind.
+	Adrift atomic.Bool
+
+	promised atomic.Uint64
 
 	mu     sync.Mutex
 	recent []Commit
@@ -38,6 +43,16 @@ func (f *Feed) Publish(c Commit) {
 	f.mu.Unlock()
 	f.Head.Set(c.Position)
 }
+
+// Promise notes that this node has answered a command which another node committed at position.
+func (f *Feed) Promise(position uint64) {
+	for was := f.promised.Load(); was < position && !f.promised.CompareAndSwap(was, position); {
+		was = f.promised.Load()
+	}
+}
+
+// Due returns the position that a read on this node must see.
+func (f *Feed) Due() uint64 { return max(f.Head.Get(), f.promised.Load()) }
 
 // Follow passes every commit after the checkpoint to apply, in order and several at a time, until either fails.
 func (f *Feed) Follow(ctx context.Context, at log.Checkpoint, apply func([]Commit) error) error {

@@ -25,7 +25,12 @@ type generation struct {
 	failure atomic.Pointer[error]
 	stop    func()
 	mu      sync.Mutex // orders announcements
+	reads   store.Store
+	// In a shared store: the position at which this node last saw the generation, and the highest at which it ever did.
+	seen, floor atomic.Uint64
 }
+
+func (g *generation) serves() bool { return g == g.keeper.live.Load() }
 
 // start follows the log. After a failure it starts again from the stored checkpoint: it never skips an event.
 func (g *generation) start(ctx context.Context) {
@@ -55,14 +60,14 @@ func (g *generation) start(ctx context.Context) {
 
 func (g *generation) follow(ctx context.Context) error {
 	k, views := g.keeper, g.keeper.views
+	if views.shared != nil {
+		return g.followShared(ctx)
+	}
 	batch, err := store.Open(ctx, views.Store, k.Schema, g.space)
 	if err != nil {
 		return err
 	}
-	if g == k.live.Load() {
-		k.epoch.Add(1) // a commit may have been stored without our hearing of it
-	}
-	g.advance(batch.At().Position)
+	g.resume(batch.At().Position)
 
 	view, stored := &View{batch, views.Vault.Keyring(ctx, batch.Fail)}, time.Now()
 	source := func(send pump.Send[[]events.Commit]) error { return views.Feed.Follow(ctx, batch.At(), send) }
@@ -74,7 +79,7 @@ func (g *generation) follow(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if stored = time.Now(); g == k.live.Load() {
+			if stored = time.Now(); g.serves() {
 				views.stamps.renew(k, changes)
 			}
 		}
@@ -82,6 +87,17 @@ func (g *generation) follow(ctx context.Context) error {
 		g.advance(at.Position)
 		return nil
 	})
+}
+
+// resume starts from the position that the store holds.
+func (g *generation) resume(position uint64) {
+	if g.serves() {
+		g.keeper.epoch.Add(1) // a commit may have been stored without our hearing of it
+	}
+	if position >= g.keeper.views.Feed.Head.Get() {
+		g.failure.Store(nil) // no commit is left whose success would say so
+	}
+	g.advance(position)
 }
 
 func (g *generation) advance(position uint64) {
@@ -93,7 +109,7 @@ func (g *generation) advance(position uint64) {
 func (g *generation) announce() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g == g.keeper.live.Load() {
+	if g.serves() {
 		g.keeper.reached.Set(g.reached.Get())
 	}
 }

@@ -24,26 +24,34 @@ type keeper struct {
 	live, next atomic.Pointer[generation]
 	reached    watermark.Mark // by the generation that serves
 	epoch      atomic.Uint32  // a stamp on every document of the projection
+	salt       uint32         // keeps its stamps apart from those of other projections
 	rebuilds   chan chan error
+	doubts     chan struct{} // asks for a survey of a shared store
+	unreached  atomic.Bool   // the last survey failed
 }
 
 // listing is a projection's entry in the directory.
 type listing struct{ Generation, Version int }
 
 func (k *keeper) open(ctx context.Context) (log.Checkpoint, error) {
-	serving := listing{Version: k.Schema.Version}
-	data, err := k.views.Store.Get(ctx, directory, k.Schema.Name)
-	if err == nil && data == nil {
-		err = k.list(ctx, serving)
-	} else if err == nil {
-		err = json.Unmarshal(data, &serving)
-	}
+	serving, err := k.listed(ctx, listing{Version: k.Schema.Version})
 	if err != nil {
 		return log.Checkpoint{}, err
 	}
 	live := k.generation(serving)
 	k.live.Store(live)
 	return k.views.Store.Checkpoint(ctx, live.space)
+}
+
+// listed returns the generation that serves. If the directory names none, it enters the given one.
+func (k *keeper) listed(ctx context.Context, serving listing) (listing, error) {
+	data, err := k.views.Store.Get(ctx, directory, k.Schema.Name)
+	if err == nil && data == nil {
+		err = k.list(ctx, serving)
+	} else if err == nil {
+		err = json.Unmarshal(data, &serving)
+	}
+	return serving, err
 }
 
 func (k *keeper) list(ctx context.Context, serving listing) error {
@@ -55,23 +63,32 @@ func (k *keeper) list(ctx context.Context, serving listing) error {
 }
 
 func (k *keeper) generation(l listing) *generation {
-	return &generation{keeper: k, listing: l, space: fmt.Sprintf("%s.%d", k.Schema.Name, l.Generation)}
+	g := &generation{keeper: k, listing: l, space: fmt.Sprintf("%s.%d", k.Schema.Name, l.Generation)}
+	g.reads = g.guarded()
+	return g
 }
 
 func (k *keeper) run(ctx context.Context) {
 	k.live.Load().start(ctx)
 	defer func() { k.live.Load().stop() }()
 	for {
-		var outdated <-chan time.Time
-		if k.live.Load().Version != k.Schema.Version {
-			outdated = time.After(time.Second)
+		var due <-chan time.Time
+		if k.views.shared != nil || k.live.Load().Version != k.Schema.Version {
+			due = time.After(surveyEvery)
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case done := <-k.rebuilds:
 			done <- k.rebuild(ctx)
-		case <-outdated:
+			continue
+		case <-k.doubts:
+		case <-due:
+		}
+		if k.views.shared != nil {
+			k.unreached.Store(k.survey(ctx) != nil)
+		}
+		if k.live.Load().Version != k.Schema.Version && !k.views.defers() {
 			if err := k.rebuild(ctx); err != nil && ctx.Err() == nil {
 				k.views.Logger.Error("a projection's new version can't be built", "projection", k.Schema.Name, "error", err)
 			}
@@ -115,7 +132,12 @@ func (k *keeper) rebuild(ctx context.Context) error {
 		next.stop()
 		return errors.Join(err, k.views.Store.Drop(context.WithoutCancel(ctx), next.space))
 	}
+	return k.swap(ctx, next)
+}
 
+// swap has a generation that is running serve, and drops the one that did.
+func (k *keeper) swap(ctx context.Context, next *generation) error {
+	old := k.live.Load()
 	old.stop()
 	// Readers who have been let through must find the new generation at least as far on.
 	if err := next.reached.Wait(ctx, k.reached.Get()); err != nil {
@@ -125,5 +147,8 @@ func (k *keeper) rebuild(ctx context.Context) error {
 	k.live.Store(next)
 	k.epoch.Add(1)
 	next.announce()
+	if old.space == next.space {
+		return nil
+	}
 	return k.views.Store.Drop(ctx, old.space)
 }

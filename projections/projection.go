@@ -35,6 +35,18 @@ func On[D any](p *Projection, f func(*View, *events.Event, D)) {
 	events.Add[D](p.handlers, func(v *View, e *events.Event) { f(v, e, e.Data.(D)) })
 }
 
+// concerns reports whether the projection handles any event of the commits.
+func (p *Projection) concerns(commits []events.Commit) bool {
+	for _, c := range commits {
+		for _, e := range c.Events {
+			if len(p.handlers[e.Type]) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p *Projection) apply(v *View, commits []events.Commit) {
 	for _, c := range commits {
 		for _, e := range c.Events {

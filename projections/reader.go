@@ -1,8 +1,11 @@
 package projections
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/http"
+	"time"
 
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
@@ -25,7 +28,7 @@ type Reader struct {
 
 // Reader returns a reader that also sees the log up to position, which may be from another node.
 func (v *Views) Reader(ctx context.Context, position uint64) *Reader {
-	r := &Reader{ctx: ctx, views: v, want: max(position, v.Feed.Head.Get())}
+	r := &Reader{ctx: ctx, views: v, want: max(position, v.Feed.Due())}
 	r.Keyring = v.Vault.Keyring(ctx, r.Fail)
 	return r
 }
@@ -65,22 +68,27 @@ type source struct {
 }
 
 func (s source) Doc(key string) []byte {
-	return read(s, key, func(space string) ([]byte, error) { return s.views.Store.Get(s.ctx, space, key) })
+	return read(s, key, func(g *generation) ([]byte, error) { return g.reads.Get(s.ctx, g.space, key) })
 }
 
 func (s source) Members(set string, part store.Range) []string {
-	return read(s, set, func(space string) ([]string, error) { return s.views.Store.Members(s.ctx, space, set, part) })
+	return read(s, set, func(g *generation) ([]string, error) { return g.reads.Members(s.ctx, g.space, set, part) })
 }
 
-func read[T any](s source, key string, from func(space string) (T, error)) (none T) {
+func read[T any](s source, key string, from func(*generation) (T, error)) (none T) {
+	var doubted time.Time
 	for s.await(s.keeper) {
 		s.trail.note(s.keeper, s.views.stamps.of(s.keeper, key))
 		live := s.keeper.live.Load()
-		value, err := from(live.space)
-		if err != nil {
-			s.Fail(err)
-		} else if live == s.keeper.live.Load() { // else a rebuild has replaced it, and may have dropped it
+		switch value, err := from(live); {
+		case err == nil && live.serves(): // else a rebuild has replaced it, and may have dropped it
 			return value
+		case errors.Is(err, store.ErrMoved):
+			if doubted = cmp.Or(doubted, time.Now()); !s.doubt(doubted) {
+				s.Fail(ErrBehind)
+			}
+		case err != nil:
+			s.Fail(err)
 		}
 	}
 	return none

@@ -1,7 +1,6 @@
 package projections
 
 import (
-	"hash/maphash"
 	"slices"
 	"sync/atomic"
 
@@ -9,16 +8,16 @@ import (
 )
 
 // stamps count the changes to each document and set. Keys share stamps, which costs a needless refill at worst.
-type stamps struct {
-	seed   maphash.Seed
-	counts []atomic.Uint32
-}
+type stamps struct{ counts *[stampCount]atomic.Uint32 }
 
-func newStamps() stamps { return stamps{maphash.MakeSeed(), make([]atomic.Uint32, 1<<20)} }
+const stampCount = 1 << 20
 
-func (s stamps) of(k *keeper, key string) *atomic.Uint32 {
-	hash := maphash.String(s.seed, key) ^ maphash.Comparable(s.seed, k)
-	return &s.counts[hash%uint64(len(s.counts))]
+func newStamps() stamps { return stamps{new([stampCount]atomic.Uint32)} }
+
+func (s stamps) of(k *keeper, key string) *atomic.Uint32 { return s.at(k, store.Print(key)) }
+
+func (s stamps) at(k *keeper, keyPrint uint32) *atomic.Uint32 {
+	return &s.counts[(keyPrint^k.salt)%stampCount]
 }
 
 func (s stamps) renew(k *keeper, changes []store.Change) {

@@ -27,11 +27,14 @@ type Config struct {
 	Patience time.Duration
 	// CacheBytes bounds the cache of answers.
 	CacheBytes uint64
+	// Defers, if set, reports whether another node writes. That one is then the first to keep a shared store current.
+	Defers func() bool
 }
 
 // Views runs every projection, and lets queries read them.
 type Views struct {
 	Config
+	shared   store.Shared // the store, if it is one
 	keepers  []*keeper
 	bySchema map[*store.Schema]*keeper
 	stamps   stamps
@@ -51,8 +54,9 @@ type Status struct {
 // Open finds the views in the store, and checks that they were built from this log.
 func Open(ctx context.Context, config Config) (*Views, error) {
 	v := &Views{Config: config, bySchema: map[*store.Schema]*keeper{}, stamps: newStamps(), cache: newAnswers(config.CacheBytes)}
+	v.shared, _ = config.Store.(store.Shared)
 	for _, p := range declared {
-		k := &keeper{Projection: p, views: v, rebuilds: make(chan chan error)}
+		k := &keeper{Projection: p, views: v, salt: store.Print(p.Schema.Name), rebuilds: make(chan chan error), doubts: make(chan struct{}, 1)}
 		at, err := k.open(ctx)
 		if err == nil {
 			err = log.Holds(ctx, v.Feed.Log, at)
@@ -64,6 +68,8 @@ func Open(ctx context.Context, config Config) (*Views, error) {
 	}
 	return v, nil
 }
+
+func (v *Views) defers() bool { return v.shared != nil && v.Defers != nil && v.Defers() }
 
 // Run keeps the views current until ctx ends.
 func (v *Views) Run(ctx context.Context) error {
@@ -112,7 +118,7 @@ func (v *Views) Statuses() []Status {
 	for i, k := range v.keepers {
 		live := k.live.Load()
 		s := Status{Name: k.Schema.Name, Position: k.reached.Get()}
-		s.Lag = max(v.Feed.Head.Get(), s.Position) - s.Position
+		s.Lag = max(v.Feed.Due(), s.Position) - s.Position
 		if failure := live.failure.Load(); failure != nil {
 			s.Failure = (*failure).Error()
 		}
@@ -129,7 +135,7 @@ func (v *Views) Ready(ctx context.Context) error {
 	r := v.Reader(ctx, 0)
 	var trouble []error
 	for _, k := range v.keepers {
-		if k.live.Load().failure.Load() != nil {
+		if k.live.Load().failure.Load() != nil || k.unreached.Load() {
 			trouble = append(trouble, fmt.Errorf("projection %s is failing", k.Schema.Name))
 		} else if r.Err() == nil && !r.await(k) {
 			trouble = append(trouble, fmt.Errorf("projection %s is catching up", k.Schema.Name))

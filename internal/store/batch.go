@@ -90,6 +90,12 @@ func (b *Batch) Discard() {
 	b.reset()
 }
 
+// Skip moves to a checkpoint that another has stored, and forgets every document.
+func (b *Batch) Skip(to log.Checkpoint) {
+	b.at, b.hot, b.warm = to, map[docKey]*entry{}, nil
+	b.reset()
+}
+
 func (b *Batch) reset() {
 	clear(b.dirty)
 	b.dirty = b.dirty[:0]

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+	"github.com/redis/go-redis/v9"
 
 	"storyhall/events/log"
 	"storyhall/internal/broker"
@@ -22,6 +23,7 @@ type StorageFlags struct {
 	Data          string `placeholder:"DIR" help:"The site's folder: storyhall-data by default, or storyhall-demo for a demo."`
 	ReserveMB     uint64 `name:"reserve-mb" default:"256" help:"With less free disk than this, the site serves reads and refuses changes."`
 	AcceptLogLoss bool   `help:"Start on a log that has lost its last events, and rebuild all that was derived from it."`
+	Redis         string `placeholder:"URL" help:"Keep views and rate limits in Redis: redis://:PASSWORD@HOST:6379/0, with ?master_name=NAME for Sentinel."`
 }
 
 // engines are the parts that a site may keep in its folder or on other servers.
@@ -31,6 +33,7 @@ type engines struct {
 	stateStore store.Store
 	viewStore  store.Store
 	room       func() error
+	redis      *redis.Client // nil without --redis
 }
 
 func (s *site) lockFolder() error {
@@ -73,8 +76,23 @@ func (s *site) openEngines(ctx context.Context) (err error) {
 	if s.stateStore, err = s.openDerived("state"); err != nil {
 		return err
 	}
-	s.viewStore, err = s.openDerived("views")
-	return err
+	return s.openViewStore(ctx)
+}
+
+func (s *site) openViewStore(ctx context.Context) (err error) {
+	if s.Redis == "" {
+		s.viewStore, err = s.openDerived("views")
+		return err
+	}
+	if s.redis, err = store.ConnectRedis(ctx, s.Redis); err != nil {
+		return err
+	}
+	s.atEnd(s.redis.Close)
+	views := store.Redis{Client: s.redis}
+	if s.viewStore = views; s.AcceptLogLoss {
+		return views.Clear(ctx)
+	}
+	return nil
 }
 
 func (s *site) openDerived(name string) (store.Store, error) {
