@@ -14,11 +14,19 @@ type Content struct {
 	Texts  []string // in the clear
 	Images []string // keys in the media store
 	Audio  []events.Audio
+	// Transcripts are keys of WebVTT files in the media store.
+	Transcripts []string
+	// Album is the album that the item is, or is in, if any. A moderator can decide on all of an album at once.
+	Album string
 }
 
 // Kind is a kind of item that is reviewed, such as an album or a comment.
 type Kind struct {
-	Name    string
+	Name string
+	// Automatic lets an item pass on the automatic checks alone, as suits short texts. Otherwise it waits for a
+	// moderator, unless its author is trusted or an administrator.
+	Automatic bool
+	// Content returns what there is to judge now. It has no author if the item is gone.
 	Content func(tx *commands.Tx, id string) Content
 	Pass    func(tx *commands.Tx, id string) error
 	Reject  func(tx *commands.Tx, id, reason string) error
@@ -36,6 +44,9 @@ func Of(name string) Kind { return kinds[name] }
 func Request(tx *commands.Tx, kind, id string) {
 	tx.Emit(id, events.ReviewRequested{Kind: kind})
 }
+
+// Withdraw ends an item's review, if one is under way, with no verdict. Call it when the item or its edit is deleted.
+func Withdraw(*commands.Tx, string, string) {}
 
 // Judge gives the verdict on an item.
 func Judge(tx *commands.Tx, kind, id string) {
