@@ -6,7 +6,9 @@ import (
 	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/album"
+	"storyhall/internal/markdown"
 	"storyhall/internal/media"
+	"storyhall/internal/problem"
 	"storyhall/internal/terms"
 	"storyhall/projections"
 	"storyhall/projections/catalog"
@@ -24,6 +26,9 @@ func (c Catalog) Routes(api *API) {
 	Get(api, "GET /albums", "List albums, newest first", access.Anyone, Albums)
 	Get(api, "GET /albums/{id}", "An album", access.Anyone, c.Album)
 	Get(api, "GET /albums/{id}/tracks", "An album's tracks", access.Anyone, c.Tracks)
+	Get(api, "GET /categories", "All categories, with their tag groups", access.Anyone, Categories)
+	Stream(api, "GET /covers/{id}/{file}", "A cover", access.Anyone, "image/jpeg", c.cover)
+	Get(api, "GET /tracks/{id}", "A track, with its notes and chapters", access.Anyone, c.Track)
 	Get(api, "GET /tracks/{id}/playback", "Where to hear a track", access.Anyone, c.Playback)
 }
 
@@ -32,13 +37,16 @@ type Album struct {
 	ID string `json:"id"`
 	events.AlbumDetails
 	terms.Terms
+	IntroHTML   string          `json:"intro_html" doc:"The introduction, rendered and sanitised"`
+	Categories  []Label         `json:"categories" doc:"Its category, after those above it"`
+	TagLabels   []events.Tag    `json:"tags"`
 	Status      album.Status    `json:"status"`
-	Reason      string          `json:"reason,omitempty" doc:"Why it was rejected or removed"`
 	TrackCount  int             `json:"track_count"`
-	CoverURL    string          `json:"cover_url,omitempty"`
+	CoverURL    string          `json:"cover_url,omitempty" doc:"480 pixels square"`
 	PublishedAt time.Time       `json:"published_at,omitzero"`
 	Creator     Person          `json:"creator"`
 	Statistics  listening.Stats `json:"statistics"`
+	Reason      string          `json:"reason,omitempty" doc:"Why it was rejected or removed"`
 
 	view album.Album
 }
@@ -48,11 +56,25 @@ var albums = projections.NewCache(func(r *projections.Reader, id string) (*Encod
 	if !found {
 		return nil, album.ErrNoSuchAlbum
 	}
-	return Encode(Album{
-		ID: id, AlbumDetails: a.AlbumDetails, Terms: a.Terms, Status: a.Status, Reason: a.Reason, TrackCount: a.Tracks,
-		PublishedAt: a.PublishedAt, Creator: PersonOf(r, a.Owner), Statistics: listening.AlbumStats.Get(r, id), view: a,
-	}, a.Listed())
+	return Encode(albumOf(r, id, a), a.Listed())
 })
+
+func albumOf(r *projections.Reader, id string, a album.Album) Album {
+	path := catalog.Categories.Path(r, a.Category)
+	out := Album{
+		ID: id, AlbumDetails: a.AlbumDetails, Terms: a.Terms, IntroHTML: markdown.HTML(a.Intro), Status: a.Status, TrackCount: a.Tracks,
+		Categories: make([]Label, len(path)), TagLabels: append([]events.Tag{}, path.Tags(a.Tags)...),
+		CoverURL: CoverURL(a.Cover, album.SmallCover), PublishedAt: a.PublishedAt, Creator: PersonOf(r, a.Owner),
+		Statistics: listening.AlbumStats.Get(r, id), view: a,
+	}
+	for i, c := range path {
+		out.Categories[i] = Label{c.ID, c.Name}
+	}
+	if a.PublishedAt.IsZero() || a.Status == album.Removed { // only staff see it then
+		out.Reason = a.Reason
+	}
+	return out
+}
 
 // Album returns an album that the caller may see.
 func (c Catalog) Album(q *Query, in ByID) (*Encoded[Album], error) {
@@ -88,10 +110,18 @@ func (a Album) Standing(q *Query) terms.Standing { return Standing(q, a.ID, a.vi
 // AlbumFilter chooses albums to list.
 type AlbumFilter struct {
 	Paging
-	Creator string `query:"creator" maxLength:"32" doc:"A user's id"`
+	Creator  string `query:"creator" maxLength:"32" doc:"A user's id"`
+	Category string `query:"category" maxLength:"64" doc:"An id. Albums in the categories below it count too"`
+	Tag      string `query:"tag" maxLength:"64" doc:"An id. It needs a category"`
 }
 
 // Albums lists the albums that anyone may see.
 func Albums(q *Query, in AlbumFilter) (List[Album], error) {
-	return list(q, catalog.Listed, in.Creator, Descending, in.Paging, q.AlbumItem), nil
+	switch {
+	case in.Category == "" && in.Tag == "":
+		return list(q, catalog.Listed, in.Creator, Descending, in.Paging, q.AlbumItem), nil
+	case in.Category == "" || in.Creator != "":
+		return List[Album]{}, problem.ErrInvalid.Withf("Ask for a creator, a category, or a category and a tag.")
+	}
+	return list(q, catalog.Shelved, catalog.Shelf(in.Category, in.Tag), Descending, in.Paging, q.AlbumItem), nil
 }

@@ -18,7 +18,7 @@ func Standing(q *Query, id string, a album.Album) terms.Standing {
 	return terms.Standing{
 		Holding: orders.Holding(q.Reader, q.Actor.ID, id),
 		Member:  until != nil && q.Now.Before(*until),
-		Staff:   q.Actor.Owns(a.Owner) || q.Actor.Is(access.Moderator),
+		Staff:   a.EditedBy(q.Actor) || q.Actor.Is(access.Moderator),
 	}
 }
 

@@ -1,131 +1,173 @@
-// Package catalog decides about albums and their tracks.
 package catalog
 
 import (
-	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"storyhall/commands"
 	"storyhall/commands/review"
 	"storyhall/events"
 	"storyhall/internal/album"
 	"storyhall/internal/problem"
-	"storyhall/internal/store"
 	"storyhall/internal/terms"
 )
-
-// ErrTakenDown refuses to change an album that a moderator has removed.
-var ErrTakenDown = problem.New(http.StatusConflict, "taken_down", "A moderator has taken this album down.")
-
-// Albums holds the albums.
-var Albums = store.NewDocs[album.Album](commands.Schema, "album")
-
-// AlbumOwner admits the owner of the album that the route names.
-var AlbumOwner = commands.OwnerOf("album", func(tx *commands.Tx, id string) (string, error) {
-	a, found := Albums.Find(tx, id)
-	if !found {
-		return "", album.ErrNoSuchAlbum
-	}
-	return a.Owner, nil
-})
-
-const albumKind = "album"
-
-func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, _ events.AlbumChange) { Albums.Edit(s, e.Subject).Apply(e) })
-
-	review.Register(review.Kind{
-		Name: albumKind,
-		Content: func(tx *commands.Tx, id string) review.Content {
-			a := Albums.Get(tx, id)
-			return review.Content{Author: a.Owner, Texts: []string{a.Title, a.Intro, a.Author}}
-		},
-		Pass: func(tx *commands.Tx, id string) error { return conclude(tx, id, events.AlbumPublished{}) },
-		Reject: func(tx *commands.Tx, id, reason string) error {
-			return conclude(tx, id, events.AlbumRejected{Reason: reason})
-		},
-	})
-}
 
 // CreateAlbum makes a draft.
 type CreateAlbum struct {
 	events.AlbumDetails
 	terms.Terms
+	Source   string `json:"source,omitempty" maxLength:"2000" doc:"What it is imported from. If the caller has an album from there, that is the answer"`
+	FeedGUID string `json:"feed_guid,omitempty" format:"uuid" doc:"The podcast:guid of the feed that it is imported from"`
+	Cover    string `json:"-"` // from StoreCover
 }
 
-// Create decides CreateAlbum.
+// Create decides CreateAlbum. The actor owns the album.
 func Create(tx *commands.Tx, c CreateAlbum) (commands.Created, error) {
-	if c.Title = strings.TrimSpace(c.Title); c.Title == "" {
-		return commands.Created{}, problem.ErrInvalid.Withf("An album needs a title.")
+	if id, found := ImportedAlbum(tx, tx.Actor.ID, c.Source); found {
+		return commands.Created{ID: id}, nil
+	}
+	details, err := checkedDetails(tx, c.AlbumDetails)
+	if err != nil {
+		return commands.Created{}, err
 	}
 	offered, err := c.Checked()
 	if err != nil {
 		return commands.Created{}, err
 	}
 	id := tx.NewID()
-	tx.Emit(id, events.AlbumCreated{Owner: tx.Actor.ID, Details: c.AlbumDetails, Terms: offered})
+	tx.Emit(id, events.AlbumCreated{Owner: tx.Actor.ID, Details: details, Terms: offered, Cover: c.Cover, Source: c.Source, FeedGUID: c.FeedGUID})
 	return commands.Created{ID: id}, nil
 }
 
-// OneAlbum names the album of a command that needs nothing more.
-type OneAlbum struct {
-	ID string `path:"id" json:"-"`
+func checkedDetails(tx *commands.Tx, d events.AlbumDetails) (events.AlbumDetails, error) {
+	d.Title, d.Author, d.MovedTo = strings.TrimSpace(d.Title), strings.TrimSpace(d.Author), strings.TrimSpace(d.MovedTo)
+	if d.Title == "" {
+		return d, problem.ErrInvalid.Withf("An album needs a title.")
+	}
+	if d.Lang = strings.TrimSpace(d.Lang); d.Lang != "" {
+		tag, err := language.Raw.Parse(d.Lang)
+		if err != nil || len(tag.Extensions()) > 0 { // an extension is free text, which nobody would review
+			return d, problem.ErrInvalid.Withf("“%s” is not a language tag, such as zh or en.", d.Lang)
+		}
+		d.Lang = tag.String()
+	}
+	if d.MovedTo != "" && !isWebAddress(d.MovedTo) {
+		return d, problem.ErrInvalid.Withf("The feed's new address must start with https:// or http://.")
+	}
+	path := Categories.Path(tx, d.Category)
+	if d.Category != "" && path == nil {
+		return d, problem.ErrInvalid.Withf("There is no category with the id “%s”.", d.Category)
+	}
+	if d.Tags = slices.Compact(slices.Sorted(slices.Values(d.Tags))); len(path.Tags(d.Tags)) < len(d.Tags) {
+		return d, problem.ErrInvalid.Withf("An album's tags must be from the tag groups of its category.")
+	}
+	return d, nil
 }
 
-// Outcome is where a command left an album.
-type Outcome struct {
-	Status album.Status `json:"status"`
-	Reason string       `json:"reason,omitempty" doc:"Why it was rejected or removed"`
+func isWebAddress(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http")
 }
 
-// Publish sends an album to review, which publishes it if it passes.
-func Publish(tx *commands.Tx, c OneAlbum) (Outcome, error) {
-	switch Albums.Get(tx, c.ID).Status {
-	case album.Removed:
-		return Outcome{}, ErrTakenDown
-	case album.Draft, album.Rejected, album.Unpublished:
-		tx.Emit(c.ID, events.AlbumSubmitted{})
+// EditAlbum changes the details that it names.
+type EditAlbum struct {
+	OneAlbum
+	events.AlbumEdit
+	Cover *string `json:"-"` // from StoreCover
+}
+
+// Edit decides EditAlbum. Once an album has been published, new words and covers wait for review beside the old.
+func Edit(tx *commands.Tx, c EditAlbum) (Outcome, error) {
+	a, err := openAlbum(tx, c.ID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	wanted := c.appliedTo(tx, a.Latest())
+	if wanted.AlbumDetails, err = checkedDetails(tx, wanted.AlbumDetails); err != nil {
+		return Outcome{}, err
+	}
+	if filed := filing(wanted); !reflect.DeepEqual(filed, filing(a)) {
+		tx.Emit(c.ID, filed)
+	}
+	switch revision := wanted.Revision(); {
+	case revision == a.Latest().Revision():
+	case revision == a.Revision():
+		tx.Emit(c.ID, events.AlbumEditDropped{})
+	case !a.PublishedAt.IsZero():
+		tx.Emit(c.ID, events.AlbumEditProposed{AlbumRevision: revision})
 		review.Request(tx, albumKind, c.ID)
+	default:
+		if tx.Emit(c.ID, events.AlbumRevised{AlbumRevision: revision}); a.Status == album.InReview {
+			review.Request(tx, albumKind, c.ID)
+		}
 	}
 	return outcome(tx, c.ID)
 }
 
-// conclude acts on a verdict, unless the album no longer waits for one.
-func conclude(tx *commands.Tx, id string, verdict events.AlbumChange) error {
-	if Albums.Get(tx, id).Status == album.InReview {
-		tx.Emit(id, verdict)
+func (c EditAlbum) appliedTo(tx *commands.Tx, a album.Album) album.Album {
+	album.Set(&a.Title, c.Title)
+	album.Set(&a.Intro, c.Intro)
+	album.Set(&a.Author, c.Author)
+	album.Set(&a.MovedTo, c.MovedTo)
+	album.Set(&a.Cover, c.Cover)
+	album.Set(&a.Lang, c.Lang)
+	album.Set(&a.Category, c.Category)
+	album.Set(&a.Finished, c.Finished)
+	album.Set(&a.Private, c.Private)
+	album.Set(&a.Explicit, c.Explicit)
+	had := a.Tags
+	a.Tags = nil
+	for _, tag := range Categories.Path(tx, a.Category).Tags(had) { // those that still apply
+		a.Tags = append(a.Tags, tag.ID)
+	}
+	album.Set(&a.Tags, c.Tags)
+	return a
+}
+
+func filing(a album.Album) events.AlbumFiled {
+	return events.AlbumFiled{Lang: a.Lang, Category: a.Category, Tags: a.Tags, Finished: a.Finished, Private: a.Private, Explicit: a.Explicit}
+}
+
+// DropEdit forgets an album's edit that has not passed review.
+func DropEdit(tx *commands.Tx, c OneAlbum) error {
+	if Albums.Get(tx, c.ID).Proposed != nil {
+		tx.Emit(c.ID, events.AlbumEditDropped{})
 	}
 	return nil
 }
 
-// Unpublish hides an album from all but its buyers.
-func Unpublish(tx *commands.Tx, c OneAlbum) (Outcome, error) {
-	if status := Albums.Get(tx, c.ID).Status; status == album.Published || status == album.InReview {
-		tx.Emit(c.ID, events.AlbumUnpublished{})
-	}
-	return outcome(tx, c.ID)
-}
-
-// TakeDownAlbum removes an album for good, from its buyers too.
-type TakeDownAlbum struct {
+// SetTerms replaces how an album is offered. What has been bought stays bought.
+type SetTerms struct {
 	OneAlbum
-	Reason string `json:"reason" minLength:"1" maxLength:"500"`
+	terms.Terms
 }
 
-// TakeDown decides TakeDownAlbum.
-func TakeDown(tx *commands.Tx, c TakeDownAlbum) (Outcome, error) {
-	a, found := Albums.Find(tx, c.ID)
-	if !found {
-		return Outcome{}, album.ErrNoSuchAlbum
+// Offer decides SetTerms.
+func Offer(tx *commands.Tx, c SetTerms) error {
+	a, err := openAlbum(tx, c.ID)
+	if err != nil {
+		return err
 	}
-	if a.Status != album.Removed {
-		tx.Emit(c.ID, events.AlbumTakenDown{Reason: c.Reason})
+	offered, err := c.Checked()
+	if err == nil && offered != a.Terms {
+		tx.Emit(c.ID, events.AlbumTermsChanged{Terms: offered})
 	}
-	return outcome(tx, c.ID)
+	return err
 }
 
-func outcome(tx *commands.Tx, id string) (Outcome, error) {
-	err := tx.Settle()
-	a := Albums.Get(tx, id)
-	return Outcome{a.Status, a.Reason}, err
+// Delete does away with an album that has never been published.
+func Delete(tx *commands.Tx, c OneAlbum) error {
+	a, err := openAlbum(tx, c.ID)
+	switch {
+	case err != nil:
+		return err
+	case !a.PublishedAt.IsZero():
+		return ErrWasPublished
+	}
+	tx.Emit(c.ID, events.AlbumDeleted{})
+	return nil
 }

@@ -5,8 +5,24 @@ import "storyhall/commands"
 // Routes serves the area's commands.
 func Routes(api *commands.API, uploads Uploads) {
 	commands.Handle(api, "POST /albums", "Create an album", commands.Creator, Create, commands.Creates)
-	commands.Handle(api, "POST /albums/{id}/publish", "Publish an album", AlbumOwner, Publish)
+	commands.Handle(api, "PATCH /albums/{id}", "Edit an album", AlbumEditor, Edit)
+	commands.Perform(api, "DELETE /albums/{id}", "Delete an album that was never published", AlbumOwner, Delete)
+	commands.Perform(api, "DELETE /albums/{id}/edit", "Drop an album's edit that has not passed review", AlbumEditor, DropEdit)
+	commands.Perform(api, "PUT /albums/{id}/terms", "Set who may hear an album, and its price", AlbumOwner, Offer)
+	commands.Prepare(api, "PUT /albums/{id}/cover", "Set an album's cover", AlbumEditor, coverRoute(uploads.Media, setAlbumCover), coverBody)
+	commands.Handle(api, "DELETE /albums/{id}/cover", "Remove an album's cover", AlbumEditor, removeAlbumCover)
+	commands.Handle(api, "POST /albums/{id}/publish", "Publish an album", AlbumEditor, Publish)
 	commands.Handle(api, "POST /albums/{id}/unpublish", "Unpublish an album", AlbumOwner, Unpublish)
 	commands.Handle(api, "POST /albums/{id}/takedown", "Take an album down", commands.Moderator, TakeDown)
-	commands.Prepare(api, "POST /albums/{id}/tracks", "Upload a track", AlbumOwner, uploads.addTrack, commands.Creates, trackForm)
+
+	commands.Prepare(api, "POST /albums/{id}/tracks", "Upload a track", AlbumEditor, uploads.addTrack, commands.Creates, trackForm)
+	commands.Handle(api, "PATCH /tracks/{id}", "Edit a track", TrackEditor, EditTrack)
+	commands.Perform(api, "DELETE /tracks/{id}", "Delete a track", TrackEditor, DeleteTrack)
+	commands.Perform(api, "DELETE /tracks/{id}/edit", "Drop a track's edit that has not passed review", TrackEditor, DropTrackEdit)
+	commands.Prepare(api, "PUT /tracks/{id}/cover", "Set a track's cover", TrackEditor, coverRoute(uploads.Media, setTrackCover), coverBody)
+	commands.Handle(api, "DELETE /tracks/{id}/cover", "Remove a track's cover", TrackEditor, removeTrackCover)
+
+	commands.Handle(api, "POST /categories", "Add a category", commands.Administrator, AddCategory, commands.Creates)
+	commands.Perform(api, "PATCH /categories/{id}", "Edit a category and its tag groups", commands.Administrator, EditCategory)
+	commands.Perform(api, "DELETE /categories/{id}", "Delete an empty category", commands.Administrator, DeleteCategory)
 }

@@ -1,49 +1,34 @@
 package catalog
 
 import (
+	"cmp"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
 	"storyhall/commands"
 	"storyhall/commands/review"
 	"storyhall/events"
+	"storyhall/internal/access"
 	"storyhall/internal/album"
-	"storyhall/internal/store"
+	"storyhall/internal/problem"
 )
 
-// Tracks holds the tracks.
-var Tracks = store.NewDocs[album.Track](commands.Schema, "track")
+// The limits of an album's tracks. With them the largest track, and the longest new order, each fit a commit.
+const (
+	MaxTracks       = 10_000
+	MaxNotesRunes   = 20_000
+	MaxChapters     = 3000
+	maxChapterBytes = 128 << 10 // of all the titles together
+)
 
-const trackKind = "track"
+// ErrAlbumFull refuses one track too many.
+var ErrAlbumFull = problem.New(http.StatusConflict, "album_full", "An album holds at most 10,000 tracks.")
 
-func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, d events.TrackAdded) {
-		Tracks.Put(s, e.Subject, album.Track{TrackAdded: d, Status: album.InReview})
-	})
-	commands.Fold(func(s *commands.State, e *events.Event, d events.TrackReleased) {
-		t := Tracks.Edit(s, e.Subject)
-		t.Status, t.Number = album.Published, d.Number
-		Albums.Edit(s, d.Album).Tracks++
-	})
-	commands.Fold(func(s *commands.State, e *events.Event, d events.TrackRejected) {
-		t := Tracks.Edit(s, e.Subject)
-		t.Status, t.Reason = album.Rejected, d.Reason
-	})
-
-	review.Register(review.Kind{
-		Name: trackKind,
-		Content: func(tx *commands.Tx, id string) review.Content {
-			t := Tracks.Get(tx, id)
-			return review.Content{Author: Albums.Get(tx, t.Album).Owner, Texts: []string{t.Title}, Audio: []events.Audio{t.Audio}}
-		},
-		Pass: func(tx *commands.Tx, id string) error {
-			t := Tracks.Get(tx, id)
-			tx.Emit(id, events.TrackReleased{Album: t.Album, Number: Albums.Get(tx, t.Album).Tracks + 1})
-			return nil
-		},
-		Reject: func(tx *commands.Tx, id, reason string) error {
-			tx.Emit(id, events.TrackRejected{Reason: reason})
-			return nil
-		},
-	})
-}
+var errOwnerAlone = access.ErrForbidden.Withf("Only the album's owner decides which tracks are free.")
 
 // AddedTrack is a new track, and where review left it.
 type AddedTrack struct {
@@ -51,15 +36,167 @@ type AddedTrack struct {
 	Outcome
 }
 
-// AddTrack puts a track whose audio is already stored at the end of an album.
+// AddTrack puts a track whose files are already stored at the end of an album. If the album has one from the same
+// source, that is the answer.
 func AddTrack(tx *commands.Tx, track events.TrackAdded) (AddedTrack, error) {
-	if Albums.Get(tx, track.Album).Status == album.Removed {
-		return AddedTrack{}, ErrTakenDown
+	a, err := openAlbum(tx, track.Album)
+	if err != nil {
+		return AddedTrack{}, err
 	}
-	id := tx.NewID()
-	tx.Emit(id, track)
-	review.Request(tx, trackKind, id)
+	id, found := ImportedTrack(tx, track.Album, track.Source)
+	if !found {
+		if a.AllTracks >= MaxTracks {
+			return AddedTrack{}, ErrAlbumFull
+		}
+		if track, err = checkedTrack(track); err != nil {
+			return AddedTrack{}, err
+		}
+		id = tx.NewID()
+		tx.Emit(id, track)
+		review.Request(tx, trackKind, id)
+	}
+	out, err := trackOutcome(tx, id)
+	return AddedTrack{id, out}, err
+}
+
+func checkedTrack(t events.TrackAdded) (events.TrackAdded, error) {
+	t.Title, t.ReleaseAt, t.PublishedAt = strings.TrimSpace(t.Title), t.ReleaseAt.UTC(), t.PublishedAt.UTC()
+	t.Chapters = slices.SortedStableFunc(slices.Values(t.Chapters), func(a, b events.Chapter) int { return cmp.Compare(a.StartMS, b.StartMS) })
+	size := 0
+	for _, chapter := range t.Chapters {
+		size += len(chapter.Title)
+	}
+	switch {
+	case t.Title == "" || utf8.RuneCountInString(t.Title) > 300:
+		return t, problem.ErrInvalid.Withf("A track needs a title, of at most 300 characters.")
+	case utf8.RuneCountInString(t.Notes) > MaxNotesRunes:
+		return t, problem.ErrInvalid.Withf("A track's notes have at most %d characters.", MaxNotesRunes)
+	case len(t.Chapters) > MaxChapters || size > maxChapterBytes:
+		return t, problem.ErrInvalid.Withf("A track has at most %d chapters, with %d KiB of titles.", MaxChapters, maxChapterBytes>>10)
+	case t.Audio.Key == "" && !isWebAddress(t.Audio.URL):
+		return t, problem.ErrInvalid.Withf("The address of linked audio must start with https:// or http://.")
+	}
+	return t, nil
+}
+
+// OneTrack names the track of a command that needs nothing more.
+type OneTrack struct {
+	ID string `path:"id" json:"-"`
+}
+
+// ChangeTrack changes the parts of a track that it names.
+type ChangeTrack struct {
+	OneTrack
+	Title     *string           `json:"title,omitempty" minLength:"1" maxLength:"300"`
+	Notes     *string           `json:"notes,omitempty" maxLength:"20000" doc:"Markdown"`
+	Chapters  *[]events.Chapter `json:"chapters,omitempty" maxItems:"3000"`
+	Season    *int              `json:"season,omitempty" minimum:"0" maximum:"100000" doc:"0 for none"`
+	Episode   *int              `json:"episode,omitempty" minimum:"0" maximum:"100000000" doc:"0 for none"`
+	Free      *bool             `json:"free,omitempty" doc:"Whether anyone may hear it. Only the owner changes this"`
+	ReleaseAt *time.Time        `json:"release_at,omitempty" doc:"Listeners don't see it before. A time in the past releases it"`
+
+	// Files that are already stored. Replacing one keeps the track's id, and so its purchases and progress.
+	Audio      *events.Audio `json:"-"`
+	Cover      *string       `json:"-"`
+	Transcript *string       `json:"-"`
+}
+
+// EditTrack decides ChangeTrack. Once a track has passed review, new words and files wait for it beside the old.
+func EditTrack(tx *commands.Tx, c ChangeTrack) (Outcome, error) {
+	t, a, err := openTrack(tx, c.ID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	wanted, err := c.appliedTo(tx, t, a)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if filed := trackFiling(wanted); filed != trackFiling(t.TrackAdded) {
+		if tx.Emit(c.ID, filed); t.Passed() {
+			Release(tx, c.ID)
+		}
+	}
+	switch edit := difference(t.Latest().TrackAdded, wanted); {
+	case edit == events.TrackEdit{}:
+	case difference(t.TrackAdded, wanted) == events.TrackEdit{}:
+		tx.Emit(c.ID, events.TrackEditDropped{})
+	case t.Passed():
+		tx.Emit(c.ID, events.TrackEditProposed{TrackEdit: edit})
+		review.Request(tx, trackKind, c.ID)
+	default:
+		tx.Emit(c.ID, events.TrackRevised{TrackEdit: edit})
+		review.Request(tx, trackKind, c.ID)
+	}
+	return trackOutcome(tx, c.ID)
+}
+
+// appliedTo returns the track as the command wants it, or why it can't be.
+func (c ChangeTrack) appliedTo(tx *commands.Tx, t album.Track, a album.Album) (events.TrackAdded, error) {
+	wanted := t.Latest().TrackAdded
+	album.Set(&wanted.Title, c.Title)
+	album.Set(&wanted.Notes, c.Notes)
+	album.Set(&wanted.Chapters, c.Chapters)
+	album.Set(&wanted.Audio, c.Audio)
+	album.Set(&wanted.Cover, c.Cover)
+	album.Set(&wanted.Transcript, c.Transcript)
+	album.Set(&wanted.Season, c.Season)
+	album.Set(&wanted.Episode, c.Episode)
+	album.Set(&wanted.Free, c.Free)
+	album.Set(&wanted.ReleaseAt, c.ReleaseAt)
+	switch {
+	case wanted.Free != t.Free && !tx.Actor.Owns(a.Owner):
+		return wanted, errOwnerAlone
+	case wanted.ReleaseAt.After(tx.Now) && t.Status == album.Published && a.Offered:
+		return wanted, ErrOffered.Withf("Track %d has been on sale, so it can't be taken back from its buyers.", t.Number)
+	}
+	return checkedTrack(wanted)
+}
+
+func trackFiling(t events.TrackAdded) events.TrackFiled {
+	return events.TrackFiled{Season: t.Season, Episode: t.Episode, Free: t.Free, ReleaseAt: t.ReleaseAt.UTC()}
+}
+
+// difference returns the edit that makes one track of another, so that a new title does not log the chapters again.
+func difference(from, to events.TrackAdded) events.TrackEdit {
+	return events.TrackEdit{
+		Title: changed(from.Title, to.Title), Notes: changed(from.Notes, to.Notes),
+		// A list that was emptied must be logged as [], since null would read as no change.
+		Chapters: changed(append([]events.Chapter{}, from.Chapters...), append([]events.Chapter{}, to.Chapters...)),
+		Cover:    changed(from.Cover, to.Cover), Transcript: changed(from.Transcript, to.Transcript), Audio: changed(from.Audio, to.Audio),
+	}
+}
+
+func changed[T any](from, to T) *T {
+	if reflect.DeepEqual(from, to) {
+		return nil
+	}
+	return &to
+}
+
+// DropTrackEdit forgets a track's edit that has not passed review.
+func DropTrackEdit(tx *commands.Tx, c OneTrack) error {
+	if Tracks.Get(tx, c.ID).Proposed != nil {
+		tx.Emit(c.ID, events.TrackEditDropped{})
+	}
+	return nil
+}
+
+// DeleteTrack does away with a track that nobody can have bought.
+func DeleteTrack(tx *commands.Tx, c OneTrack) error {
+	t, a, err := openTrack(tx, c.ID)
+	switch {
+	case err != nil:
+		return err
+	case t.Status == album.Published && a.Offered:
+		return ErrOffered.Withf("This track has been on sale, and buyers keep what they bought. You can replace its audio.")
+	}
+	ReleaseTimer.Cancel(tx, c.ID)
+	tx.Emit(c.ID, events.TrackDeleted{Album: t.Album})
+	return nil
+}
+
+func trackOutcome(tx *commands.Tx, id string) (Outcome, error) {
 	err := tx.Settle()
 	t := Tracks.Get(tx, id)
-	return AddedTrack{id, Outcome{t.Status, t.Reason}}, err
+	return Outcome{t.Status, t.Reason, t.Proposed.Standing()}, err
 }

@@ -26,6 +26,7 @@ type Terms struct {
 	DiscountPercent    int          `json:"discount_percent" required:"false" minimum:"0" maximum:"100" doc:"Taken off the whole album's price"`
 	VIPDiscountPercent int          `json:"vip_discount_percent" required:"false" minimum:"0" maximum:"100" doc:"Taken off for members, if it is the larger discount"`
 	FreeTracks         int          `json:"free_tracks" required:"false" minimum:"0" maximum:"100000" doc:"How many of the first tracks anyone may hear"`
+	FreeSeconds        int          `json:"free_seconds" required:"false" minimum:"0" maximum:"3600" doc:"How much of the start of every other track anyone may hear"`
 }
 
 // Checked returns the terms with their defaults filled in, or why they make no sense.

@@ -1,7 +1,9 @@
-// Package catalog is the views of albums and tracks.
+// Package catalog is the views of albums, tracks and categories.
 package catalog
 
 import (
+	"path"
+
 	"storyhall/events"
 	"storyhall/internal/album"
 	"storyhall/internal/store"
@@ -11,40 +13,101 @@ import (
 // Projection keeps the views.
 var Projection = projections.New("catalog", 1)
 
+var tables = album.NewTables(Projection.Schema)
+
 // The views.
 var (
-	Albums = store.NewDocs[album.Album](Projection.Schema, "album")
-	Tracks = store.NewDocs[album.Track](Projection.Schema, "track")
+	Albums     = tables.Albums
+	Tracks     = tables.Tracks
+	Categories = tables.Categories
+	// TrackList and AllTracks hold each album's tracks by number: those that are released, and all of them.
+	TrackList, AllTracks = tables.TrackList, tables.AllTracks
 	// Listed holds the albums that anyone may see, by when they were published: all of them, and those of each owner.
 	Listed = store.NewSets(Projection.Schema, "listed")
-	// TrackList holds each album's released tracks, by number.
-	TrackList = store.NewSets(Projection.Schema, "track-list")
-	// Changed lists every album, for the search index and the Bloom filter.
+	// Shelved holds the listed albums in and below each category, by when they were published.
+	// Those with a tag are also under Shelf(category, tag).
+	Shelved = store.NewSets(Projection.Schema, "shelved")
+	// Studio holds the albums that each user owns or edits.
+	Studio = store.NewSets(Projection.Schema, "studio")
+	// Covers holds the covers of albums and tracks, by the folder of their key.
+	Covers = store.NewDocs[Cover](Projection.Schema, "cover")
+	// Changed lists every album, for the search index and the Bloom filter. One that was deleted is not in Albums.
 	Changed = projections.NewChanges(Projection, "changed")
 )
 
+// Cover is an image of an album or of one of its tracks.
+type Cover struct {
+	Album  string
+	Passed bool `json:",omitempty"` // review
+}
+
+// Shelf names the set of Shelved for a category and, if it is not empty, a tag.
+func Shelf(category, tag string) string { return category + "+" + tag }
+
 func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.AlbumChange) {
-		a := Albums.Edit(v, e.Subject)
-		list(v, e.Subject, a, Listed.Remove)
-		a.Apply(e)
-		list(v, e.Subject, a, Listed.Add)
+		list(v, e.Subject, store.Sets.Remove)
+		tables.FoldAlbum(v, e)
+		list(v, e.Subject, store.Sets.Add)
+		a := Albums.Get(v, e.Subject)
+		keepCover(v, a.Cover, Cover{e.Subject, !a.PublishedAt.IsZero()})
+		keepCover(v, a.Latest().Cover, Cover{Album: e.Subject})
 		Changed.Touch(v, e, e.Subject)
 	})
-	projections.On(Projection, func(v *projections.View, e *events.Event, d events.TrackAdded) {
-		Tracks.Put(v, e.Subject, album.Track{TrackAdded: d, Status: album.InReview})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.TrackChange) {
+		before := Tracks.Get(v, e.Subject)
+		tables.FoldTrack(v, e)
+		t := Tracks.Get(v, e.Subject)
+		keepCover(v, t.Cover, Cover{t.Album, t.Passed()})
+		keepCover(v, t.Latest().Cover, Cover{Album: t.Album})
+		if t.Status == album.Published {
+			Changed.Touch(v, e, t.Album)
+		} else if before.Status == album.Published {
+			Changed.Touch(v, e, before.Album)
+		}
 	})
-	projections.On(Projection, func(v *projections.View, e *events.Event, d events.TrackReleased) {
-		t := Tracks.Edit(v, e.Subject)
-		t.Status, t.Number = album.Published, d.Number
-		Albums.Edit(v, d.Album).Tracks++
-		TrackList.Add(v, d.Album, store.Rank(d.Number, e.Subject))
+	projections.On(Projection, func(v *projections.View, e *events.Event, d events.TracksReordered) {
+		tables.Renumber(v, d)
+		Changed.Touch(v, e, e.Subject)
+	})
+	projections.On(Projection, func(v *projections.View, e *events.Event, d events.CategoriesSaved) {
+		for _, c := range d.Categories {
+			if Categories.Has(v, c.ID) {
+				for member := range Shelved.All(v, Shelf(c.ID, "")) {
+					Changed.Touch(v, e, store.ID(member))
+				}
+			}
+			Categories.Save(v, c)
+		}
+	})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.CategoryDeleted) {
+		Categories.Remove(v, e.Subject)
 	})
 }
 
-func list(v *projections.View, id string, a *album.Album, change func(w store.Writer, owner, member string)) {
-	if a.Listed() {
-		change(v, "", store.RankTime(a.PublishedAt, id))
-		change(v, a.Owner, store.RankTime(a.PublishedAt, id))
+func list(v *projections.View, id string, change func(s store.Sets, w store.Writer, owner, member string)) {
+	a, found := Albums.Find(v, id)
+	if !found {
+		return
+	}
+	for _, user := range append([]string{a.Owner}, a.Editors...) {
+		change(Studio, v, user, id)
+	}
+	if !a.Listed() {
+		return
+	}
+	member := store.RankTime(a.PublishedAt, id)
+	change(Listed, v, "", member)
+	change(Listed, v, a.Owner, member)
+	for _, c := range Categories.Path(v, a.Category) {
+		for _, tag := range append([]string{""}, a.Tags...) {
+			change(Shelved, v, Shelf(c.ID, tag), member)
+		}
+	}
+}
+
+func keepCover(v *projections.View, key string, c Cover) {
+	if key != "" && !Covers.Get(v, path.Dir(key)).Passed {
+		Covers.Put(v, path.Dir(key), c)
 	}
 }

@@ -1,0 +1,80 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"io"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"storyhall/commands"
+	"storyhall/internal/album"
+	"storyhall/internal/ids"
+	"storyhall/internal/media"
+	"storyhall/internal/picture"
+)
+
+const smallCoverSide = 480
+
+var coverBody = commands.Takes("image/*", &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "JPEG, PNG, WebP or GIF, up to 20 MiB"})
+
+// StoreCover makes a cover of an image, and returns its key. Nobody but staff can fetch it until it passes review.
+func StoreCover(ctx context.Context, library *media.Library, now time.Time, image []byte) (key string, err error) {
+	squares, err := picture.Squares(ctx, image, picture.FeedSide, smallCoverSide)
+	if err != nil {
+		return "", err
+	}
+	key = ids.New(now) + "/" + album.LargeCover
+	for i, file := range []string{album.LargeCover, album.SmallCover} {
+		spooled, err := library.Spool(bytes.NewReader(squares[i]), picture.MaxBytes)
+		if err == nil {
+			err = library.Put(ctx, album.CoverFile(key, file), spooled)
+			spooled.Remove()
+		}
+		if err != nil {
+			DiscardCover(ctx, library, key)
+			return "", err
+		}
+	}
+	return key, nil
+}
+
+// DiscardCover deletes a cover that nothing refers to.
+func DiscardCover(ctx context.Context, library *media.Library, key string) {
+	for _, file := range []string{album.LargeCover, album.SmallCover} {
+		library.Discard(context.WithoutCancel(ctx), album.CoverFile(key, file))
+	}
+}
+
+// coverRoute prepares a command whose body is an image.
+func coverRoute[C any](library *media.Library, set func(tx *commands.Tx, c C, key string) (Outcome, error)) func(*commands.Request, C) (commands.Decision[Outcome], error) {
+	return func(r *commands.Request, c C) (commands.Decision[Outcome], error) {
+		if err := r.Read(func(*commands.Tx) error { return nil }); err != nil {
+			return nil, err
+		}
+		image, err := io.ReadAll(io.LimitReader(r.HTTP.Body, picture.MaxBytes+1))
+		if err != nil {
+			return nil, picture.ErrUnreadable
+		}
+		key, err := StoreCover(r.Context(), library, r.Writer.Now(), image)
+		if err != nil {
+			return nil, err
+		}
+		hash := sha256.Sum256(image)
+		r.Content, r.Abandoned = ids.Digest(hash[:]), func() { DiscardCover(r.Context(), library, key) }
+		return func(tx *commands.Tx) (Outcome, error) { return set(tx, c, key) }, nil
+	}
+}
+
+func setAlbumCover(tx *commands.Tx, c OneAlbum, key string) (Outcome, error) {
+	return Edit(tx, EditAlbum{OneAlbum: c, Cover: &key})
+}
+
+func setTrackCover(tx *commands.Tx, c OneTrack, key string) (Outcome, error) {
+	return EditTrack(tx, ChangeTrack{OneTrack: c, Cover: &key})
+}
+
+func removeAlbumCover(tx *commands.Tx, c OneAlbum) (Outcome, error) { return setAlbumCover(tx, c, "") }
+func removeTrackCover(tx *commands.Tx, c OneTrack) (Outcome, error) { return setTrackCover(tx, c, "") }
