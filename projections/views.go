@@ -34,11 +34,12 @@ type Config struct {
 // Views runs every projection, and lets queries read them.
 type Views struct {
 	Config
-	shared   store.Shared // the store, if it is one
-	keepers  []*keeper
-	bySchema map[*store.Schema]*keeper
-	stamps   stamps
-	cache    *answers
+	shared    store.Shared // the store, if it is one
+	keepers   []*keeper
+	followers []Follower
+	bySchema  map[*store.Schema]*keeper
+	stamps    stamps
+	cache     *answers
 }
 
 // Status is how one projection is doing.

@@ -14,8 +14,8 @@ import (
 // OperationRoutes serves what an operator asks about the log itself, and so are the only queries that read it.
 func OperationRoutes(api *API) {
 	Get(api, "GET /admin/projections", "How each projection is doing", access.Administrator,
-		func(*Query, None) (List[projections.Status], error) {
-			return List[projections.Status]{Items: api.Views.Statuses()}, nil
+		func(q *Query, _ None) (List[projections.Status], error) {
+			return List[projections.Status]{Items: api.Views.Report(q.Context())}, nil
 		})
 	Get(api, "POST /admin/replays", "Rebuild projections, and answer once they serve", access.Administrator, api.replay)
 	Get(api, "GET /admin/audit", "Audit the whole log", access.Administrator,
@@ -30,8 +30,8 @@ type Replay struct {
 }
 
 func (api *API) replay(q *Query, in Replay) (List[projections.Status], error) {
-	err := api.Views.Rebuild(q.Context(), in.Projections...)
-	return List[projections.Status]{Items: api.Views.Statuses()}, err
+	err := api.Views.Replay(q.Context(), in.Projections...)
+	return List[projections.Status]{Items: api.Views.Report(q.Context())}, err
 }
 
 // EventFilter chooses events.
