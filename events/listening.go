@@ -72,6 +72,7 @@ type NewTracksSeen struct {
 func (ListeningProgressed) queueChange() {}
 func (TrackQueued) queueChange()         {}
 func (TrackUnqueued) queueChange()       {}
+func (PersonErased) queueChange()        {}
 
 func init() {
 	define[ListeningProgressed]("listening.progressed")

@@ -32,7 +32,11 @@ const (
 // list returns a page of a set, with each id in it turned into an item. Those that item declines are left out.
 func list[T any](r store.Reader, sets store.Sets, owner string, order Order, p Paging, item func(id string) (T, bool)) List[T] {
 	limit := cmp.Or(p.Limit, defaultLimit)
-	members := sets.Range(r, owner, store.Range{After: p.Cursor, Descending: bool(order), Limit: limit + 1})
+	return pageOf(sets.Range(r, owner, store.Range{After: p.Cursor, Descending: bool(order), Limit: limit + 1}), limit, item)
+}
+
+// pageOf makes a page of the first members, which must be more than limit if another page follows.
+func pageOf[T any](members []string, limit int, item func(id string) (T, bool)) List[T] {
 	page := List[T]{Items: make([]T, 0, len(members))}
 	if len(members) > limit {
 		members, page.NextCursor = members[:limit], &members[limit-1]

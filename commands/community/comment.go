@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"storyhall/commands"
+	"storyhall/commands/identity"
 	"storyhall/commands/review"
 	"storyhall/events"
 	"storyhall/internal/access"
@@ -18,7 +19,7 @@ var comments = store.NewDocs[comment.Comment](commands.Schema, "comment")
 
 // Comments are targets too, of likes.
 var Comments = Kind{Name: comment.Kind, Owner: func(tx *commands.Tx, id string) (string, error) {
-	c := comments.Get(tx, id)
+	c := get(tx, id)
 	if c.Status != comment.Published {
 		return "", comment.ErrNoSuchComment
 	}
@@ -30,25 +31,42 @@ func init() {
 	commands.Fold(func(s *commands.State, e *events.Event, _ events.CommentChange) { comments.Edit(s, e.Subject).Apply(e) })
 
 	review.Register(review.Kind{
-		Name: comment.Kind,
+		Name:      comment.Kind,
+		Automatic: true,
 		Content: func(tx *commands.Tx, id string) review.Content {
-			c := comments.Get(tx, id)
+			c := get(tx, id)
 			return review.Content{Author: c.Author, Texts: []string{c.Text.Open(tx)}}
 		},
 		Pass: func(tx *commands.Tx, id string) error {
-			if comments.Get(tx, id).Status == comment.InReview {
+			if waits(tx, id) {
 				tx.Emit(id, events.CommentPublished{})
 			}
 			return nil
 		},
 		Reject: func(tx *commands.Tx, id, reason string) error {
-			if c := comments.Get(tx, id); c.Status == comment.InReview {
-				tx.Emit(id, events.CommentRejected{Reason: vault.Seal(tx, c.Author, reason)})
+			if waits(tx, id) {
+				tx.Emit(id, events.CommentRejected{Reason: vault.Seal(tx, get(tx, id).Author, reason)})
 			}
 			return nil
 		},
 	})
 }
+
+// find returns a comment. That of an erased person is deleted.
+func find(tx *commands.Tx, id string) (comment.Comment, bool) {
+	c, found := comments.Find(tx, id)
+	if found && !identity.Users.Has(tx, c.Author) {
+		c.Delete()
+	}
+	return c, found
+}
+
+func get(tx *commands.Tx, id string) comment.Comment {
+	c, _ := find(tx, id)
+	return c
+}
+
+func waits(tx *commands.Tx, id string) bool { return get(tx, id).Status == comment.InReview }
 
 // WriteComment comments on a target, or replies to a comment on it.
 type WriteComment struct {
@@ -74,7 +92,7 @@ func (k Kind) Comment(tx *commands.Tx, c WriteComment) (Written, error) {
 	}
 	written := events.CommentWritten{Target: k.target(c.ID), Author: tx.Actor.ID, Text: vault.Seal(tx, tx.Actor.ID, text)}
 	if c.ReplyTo != "" {
-		answered := comments.Get(tx, c.ReplyTo)
+		answered := get(tx, c.ReplyTo)
 		if answered.Status != comment.Published || answered.Target != written.Target {
 			return Written{}, comment.ErrNoSuchComment
 		}
@@ -84,12 +102,12 @@ func (k Kind) Comment(tx *commands.Tx, c WriteComment) (Written, error) {
 	tx.Emit(id, written)
 	review.Request(tx, comment.Kind, id)
 	err := tx.Settle()
-	return Written{id, comments.Get(tx, id).Status}, err
+	return Written{id, get(tx, id).Status}, err
 }
 
 // DeleteComment removes a comment, for its author, the owner of its target, or a moderator.
 func DeleteComment(tx *commands.Tx, one One) error {
-	c, found := comments.Find(tx, one.ID)
+	c, found := find(tx, one.ID)
 	if !found {
 		return comment.ErrNoSuchComment
 	}
@@ -101,5 +119,6 @@ func DeleteComment(tx *commands.Tx, one One) error {
 		return access.ErrForbidden.Withf("That comment is not yours.")
 	}
 	tx.Emit(one.ID, events.CommentDeleted{})
+	review.Withdraw(tx, comment.Kind, one.ID)
 	return nil
 }

@@ -34,6 +34,12 @@ func init() {
 		delete(*subscriptions.Edit(s, e.Subject), d.Album)
 		Subscribers.Remove(s, d.Album, e.Subject)
 	})
+	commands.Fold(func(s *commands.State, e *events.Event, _ events.PersonErased) {
+		for album := range subscriptions.Get(s, e.Subject) {
+			Subscribers.Remove(s, album, e.Subject)
+		}
+		subscriptions.Delete(s, e.Subject)
+	})
 }
 
 // OneAlbum names the album of a command that needs nothing more.

@@ -35,7 +35,7 @@ func (q Queue) After(e *events.Event) Queue {
 	case events.ListeningProgressed:
 		return q.Unheard(d.Heard)
 	}
-	return q
+	return nil // the listener was erased
 }
 
 // Unheard returns the tracks that have not been started since they were queued. So playing a queue takes no events of its own.

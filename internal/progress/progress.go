@@ -2,6 +2,7 @@
 package progress
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -36,7 +37,7 @@ func (s Signal) With(saved, report events.Heard, durationMS int64) Signal {
 		return s
 	}
 	if before.Track != "" {
-		moved := min(report.PositionMS, durationMS) - before.PositionMS
+		moved := min(report.PositionMS, cmp.Or(durationMS, report.PositionMS)) - before.PositionMS // a linked file may not tell its length
 		report.HeardMS = max(0, min(moved, report.ListenedAt.Sub(before.ListenedAt).Milliseconds()))
 	}
 	report.Finish = report.Finished

@@ -11,8 +11,9 @@ import (
 const (
 	// Every is the longest that a signal waits, and so the most that a crash can lose.
 	Every = 5 * time.Minute
-	// A signal that nothing has added to for this long goes at once.
-	pause = time.Minute
+	// A signal that nothing has added to for this long goes at once. So a steady signal, at whatever pace, is
+	// flushed fewer than 20 times in an hour.
+	pause = 200 * time.Second
 	// Past this many keys, all go at once; past twice as many, as in an outage, new keys are dropped.
 	crowd    = 100_000
 	perFlush = 200

@@ -1,6 +1,8 @@
 package community
 
 import (
+	"slices"
+
 	"storyhall/events"
 	"storyhall/internal/comment"
 	"storyhall/internal/store"
@@ -20,13 +22,19 @@ var (
 	Threads = store.NewSets(Projection.Schema, "threads")
 	// Withheld holds the comments that only their author sees, by user/target.
 	Withheld = store.NewSets(Projection.Schema, "withheld")
-	written  = store.NewSets(Projection.Schema, "written") // each user's comments
+	// Written holds each user's comments.
+	Written = store.NewSets(Projection.Schema, "written")
 )
 
 func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.CommentChange) {
 		if _, isNew := d.(events.CommentWritten); isNew || Comments.Get(v, e.Subject).Status != comment.Deleted {
 			changeComment(v, e, e.Subject, func(c *Comment) { c.Apply(e) })
+		}
+	})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.PersonErased) {
+		for _, id := range slices.Collect(Written.All(v, e.Subject)) {
+			changeComment(v, e, id, (*Comment).Delete)
 		}
 	})
 }
@@ -62,6 +70,6 @@ func list(v *projections.View, id string, c *Comment, change func(s store.Sets, 
 		change(Withheld, v, c.Author+"/"+c.Target.ID, id)
 	}
 	if c.Author != "" {
-		change(written, v, c.Author, id)
+		change(Written, v, c.Author, id)
 	}
 }

@@ -3,6 +3,7 @@ package community
 
 import (
 	"math"
+	"slices"
 
 	"storyhall/events"
 	"storyhall/internal/store"
@@ -41,7 +42,8 @@ var (
 	// Tallies holds each target's tally, by its id.
 	Tallies   = store.NewDocs[Tally](Projection.Schema, "tally")
 	reactions = store.NewDocs[Reaction](Projection.Schema, "reaction") // by user/target
-	reacted   = store.NewSets(Projection.Schema, "reacted")            // each user's targets
+	// Reacted holds the targets that each user has ever rated or marked.
+	Reacted = store.NewSets(Projection.Schema, "reacted")
 	// Marked holds targets in the order in which they were marked, under MarkedBy.
 	Marked = store.NewSets(Projection.Schema, "marked")
 )
@@ -82,6 +84,13 @@ func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.TargetRated) {
 		react(v, e, d.Target, func(r *Reaction) { r.Stars = d.Stars.Open(v) })
 	})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.PersonErased) {
+		for _, id := range slices.Collect(Reacted.All(v, e.Subject)) {
+			react(v, e, events.Target{Kind: ReactionOf(v, e.Subject, id).Kind, ID: id}, func(r *Reaction) { *r = Reaction{} })
+			reactions.Delete(v, e.Subject+"/"+id)
+			Reacted.Remove(v, e.Subject, id)
+		}
+	})
 }
 
 // react changes the reaction of the event's subject to a target, and all that follows from it.
@@ -90,7 +99,7 @@ func react(v *projections.View, e *events.Event, target events.Target, change fu
 	if r.Kind = target.Kind; r.Marks == nil {
 		r.Marks = map[events.Mark]uint64{}
 	}
-	reacted.Add(v, e.Subject, target.ID)
+	Reacted.Add(v, e.Subject, target.ID)
 	enter := func(t *Tally, n int64, list func(w store.Writer, owner, member string)) {
 		for mark, position := range r.Marks {
 			list(v, MarkedBy(e.Subject, mark, target.Kind), store.Rank(position, target.ID))

@@ -28,8 +28,8 @@ var (
 	// Queues holds each user's queue.
 	Queues    = store.NewDocs[playqueue.Queue](Projection.Schema, "play-queue")
 	clearedAt = store.NewDocs[time.Time](Projection.Schema, "history-cleared")
-	// traces holds the tracks and albums under which each user has a place or a visit, for their erasure.
-	traces = store.NewSets(Projection.Schema, "traces")
+	// Traces holds the tracks and albums under which each user has a place or a visit.
+	Traces = store.NewSets(Projection.Schema, "traces")
 )
 
 // RecentAlbums returns the albums in a user's history, the latest first.
@@ -51,7 +51,7 @@ func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.ListeningProgressed) {
 		for _, h := range d.Heard {
 			Places.Put(v, e.Subject+"/"+h.Track, h)
-			traces.Add(v, e.Subject, h.Track)
+			Traces.Add(v, e.Subject, h.Track)
 			if Supersedes(v, e.Subject, h) {
 				unlist(v, e.Subject, h.Album).Last = h
 				History.Add(v, e.Subject, store.RankTime(h.ListenedAt, h.Album))
@@ -75,10 +75,19 @@ func init() {
 			Queues.Put(v, e.Subject, after)
 		}
 	})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.PersonErased) {
+		clearHistory(v, e.Subject)
+		clearedAt.Delete(v, e.Subject)
+		for _, id := range slices.Collect(Traces.All(v, e.Subject)) {
+			Places.Delete(v, e.Subject+"/"+id)
+			Visits.Delete(v, e.Subject+"/"+id)
+			Traces.Remove(v, e.Subject, id)
+		}
+	})
 }
 
 func visit(v *projections.View, user, album string) *Visit {
-	traces.Add(v, user, album)
+	Traces.Add(v, user, album)
 	return Visits.Edit(v, user+"/"+album)
 }
 

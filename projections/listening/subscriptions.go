@@ -1,6 +1,8 @@
 package listening
 
 import (
+	"slices"
+
 	"storyhall/events"
 	"storyhall/internal/store"
 	"storyhall/projections"
@@ -34,6 +36,11 @@ func init() {
 	})
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.TrackReleased) {
 		Releases.Add(v, d.Album, store.Rank(e.Position, e.Subject))
+	})
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.PersonErased) {
+		for _, member := range slices.Collect(Subscribed.All(v, e.Subject)) {
+			unsubscribe(v, e, store.ID(member))
+		}
 	})
 }
 

@@ -91,6 +91,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireIdentity,
 		s.wireCatalog,
 		s.wireOrders,
+		s.wireListening,
 		s.wireFeeds,
 		s.startCore,
 	} {

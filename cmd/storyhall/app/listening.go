@@ -1,0 +1,31 @@
+package app
+
+import (
+	"context"
+
+	"storyhall/commands/community"
+	"storyhall/commands/listening"
+	"storyhall/internal/progress"
+	"storyhall/internal/signals"
+	listeningviews "storyhall/projections/listening"
+	"storyhall/readapi"
+)
+
+func (s *site) wireListening(context.Context) error {
+	queries := readapi.Listening{Signals: signals.New[string](s.saveProgress)}
+	s.work(func(ctx context.Context) error { return queries.Signals.Run(ctx, s.logger) })
+
+	community.Routes(s.commands)
+	listening.Routes(s.commands)
+	readapi.CommunityRoutes(s.queries)
+	queries.Routes(s.queries)
+	return nil
+}
+
+func (s *site) saveProgress(ctx context.Context, waiting []progress.Signal) error {
+	position, err := listening.Flush(ctx, s.writer, waiting)
+	if err == nil { // a read waits for the views, so that the signals are not let go before these show them
+		listeningviews.Queues.Has(s.views.Reader(ctx, position), "")
+	}
+	return err
+}
