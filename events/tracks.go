@@ -110,6 +110,30 @@ type TracksReordered struct {
 	Tracks []string `json:"tracks"`
 }
 
+// BulkEdit is one change to many tracks. What it leaves out stays as it is.
+type BulkEdit struct {
+	Title     string     `json:"title,omitempty" maxLength:"300" doc:"A pattern: {n} is the track's number, {nnn} that with leading zeros, {title} its title"`
+	Find      string     `json:"find,omitempty" maxLength:"300" doc:"Text to replace in the titles, before the pattern applies"`
+	Replace   string     `json:"replace,omitempty" maxLength:"300"`
+	Season    *int       `json:"season,omitempty" minimum:"0" maximum:"100000"`
+	Episode   *int       `json:"first_episode,omitempty" minimum:"1" maximum:"10000000" doc:"The first track's episode number. The others count up"`
+	Free      *bool      `json:"free,omitempty" doc:"Only the owner changes this"`
+	ReleaseAt *time.Time `json:"release_at,omitempty" doc:"When the first track comes out"`
+	EveryDays int        `json:"every_days,omitempty" minimum:"0" maximum:"366" doc:"The days between releases, in the site's time zone. With 0 they come out together"`
+	AtATime   int        `json:"at_a_time,omitempty" minimum:"1" maximum:"10000" doc:"How many come out with each release; 1 by default"`
+}
+
+// BulkEditStarted owes an edit to tracks of its subject, an album. It is made in pages, as it may not fit a commit.
+type BulkEditStarted struct {
+	Edit   BulkEdit `json:"edit"`
+	Tracks []string `json:"tracks"`
+}
+
+// BulkEditAdvanced says how many of the tracks are done. With all of them, the edit has ended.
+type BulkEditAdvanced struct {
+	Done int `json:"done"`
+}
+
 func (TrackAdded) trackChange()        {}
 func (TrackRevised) trackChange()      {}
 func (TrackEditProposed) trackChange() {}
@@ -136,5 +160,7 @@ func init() {
 	define[TrackRejected]("track.rejected")
 	define[TrackDeleted]("track.deleted")
 	define[TrackClipped]("track.clipped")
+	define[BulkEditStarted]("album.bulk_edit_started")
+	define[BulkEditAdvanced]("album.bulk_edit_advanced")
 	define[TracksReordered]("album.tracks_reordered")
 }

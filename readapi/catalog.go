@@ -30,6 +30,14 @@ func (c Catalog) Routes(api *API) {
 	Stream(api, "GET /covers/{id}/{file}", "A cover", access.Anyone, "image/jpeg", c.cover)
 	Get(api, "GET /tracks/{id}", "A track, with its notes and chapters", access.Anyone, c.Track)
 	Get(api, "GET /tracks/{id}/playback", "Where to hear a track", access.Anyone, c.Playback)
+
+	Get(api, "GET /studio/albums", "The albums that I own or edit", access.Listener, StudioAlbums)
+	Get(api, "GET /studio/albums/{id}", "An album, as its staff see it", access.Listener, StudioAlbumByID)
+	Get(api, "GET /studio/albums/{id}/tracks", "All of an album's tracks, as its staff see them", access.Listener, StudioTracks)
+	Get(api, "GET /studio/tracks/{id}", "A track, as its album's staff see it", access.Listener, StudioTrackByID)
+	Get(api, "POST /markdown", "Preview Markdown", access.Listener, previewMarkdown)
+	Get(api, "GET /me/creator-application", "My application to be a creator", access.Listener, MyApplication)
+	Get(api, "GET /creator-applications", "The applications that wait, oldest first", access.Moderator, Applications)
 }
 
 // Album is an album as its page shows it.

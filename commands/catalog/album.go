@@ -96,7 +96,7 @@ func Edit(tx *commands.Tx, c EditAlbum) (Outcome, error) {
 	switch revision := wanted.Revision(); {
 	case revision == a.Latest().Revision():
 	case revision == a.Revision():
-		tx.Emit(c.ID, events.AlbumEditDropped{})
+		dropEdit(tx, c.ID)
 	case !a.PublishedAt.IsZero():
 		tx.Emit(c.ID, events.AlbumEditProposed{AlbumRevision: revision})
 		review.Request(tx, albumKind, c.ID)
@@ -135,9 +135,16 @@ func filing(a album.Album) events.AlbumFiled {
 // DropEdit forgets an album's edit that has not passed review.
 func DropEdit(tx *commands.Tx, c OneAlbum) error {
 	if Albums.Get(tx, c.ID).Proposed != nil {
-		tx.Emit(c.ID, events.AlbumEditDropped{})
+		dropEdit(tx, c.ID)
 	}
 	return nil
+}
+
+func dropEdit(tx *commands.Tx, id string) {
+	if tx.Emit(id, events.AlbumEditDropped{}); Albums.Get(tx, id).Status == album.InReview {
+		review.Request(tx, albumKind, id) // what there is to judge has changed
+	}
+	withdrawIfIdle(tx, id)
 }
 
 // SetTerms replaces how an album is offered. What has been bought stays bought.
@@ -146,17 +153,23 @@ type SetTerms struct {
 	terms.Terms
 }
 
+// Offering is an album's terms, and what they can't do.
+type Offering struct {
+	terms.Terms
+	NoPreview int `json:"tracks_without_preview" doc:"How many tracks get no free seconds, because their audio can't be clipped"`
+}
+
 // Offer decides SetTerms.
-func Offer(tx *commands.Tx, c SetTerms) error {
+func Offer(tx *commands.Tx, c SetTerms) (Offering, error) {
 	a, err := openAlbum(tx, c.ID)
 	if err != nil {
-		return err
+		return Offering{}, err
 	}
 	offered, err := c.Checked()
 	if err == nil && offered != a.Terms {
 		tx.Emit(c.ID, events.AlbumTermsChanged{Terms: offered})
 	}
-	return err
+	return Offering{offered, Albums.Get(tx, c.ID).WithoutPreview()}, err
 }
 
 // Delete does away with an album that has never been published.
@@ -169,5 +182,6 @@ func Delete(tx *commands.Tx, c OneAlbum) error {
 		return ErrWasPublished
 	}
 	tx.Emit(c.ID, events.AlbumDeleted{})
+	withdrawIfIdle(tx, c.ID)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"storyhall/commands/review"
 	"storyhall/events"
 	"storyhall/internal/album"
+	"storyhall/internal/markdown"
 	"storyhall/internal/problem"
 )
 
@@ -24,7 +25,10 @@ func init() {
 			if a.Proposed.Waits() {
 				a = a.Latest()
 			}
-			return review.Content{Author: cmp.Or(a.Submitter, a.Owner), Texts: present(a.Title, a.Intro, a.Author, a.MovedTo), Images: present(a.Cover)}
+			return review.Content{
+				Author: cmp.Or(a.Submitter, a.Owner), Album: id,
+				Texts: present(a.Title, markdown.ForReview(a.Intro), a.Author, a.MovedTo), Images: present(a.Cover),
+			}
 		},
 		Pass: func(tx *commands.Tx, id string) error {
 			return conclude(tx, id, events.AlbumEditApproved{}, events.AlbumPublished{})
@@ -56,6 +60,13 @@ func conclude(tx *commands.Tx, id string, onEdit, onAlbum events.AlbumChange) er
 	return nil
 }
 
+// withdrawIfIdle ends an album's review if nothing waits for the verdict.
+func withdrawIfIdle(tx *commands.Tx, id string) {
+	if a := Albums.Get(tx, id); a.Status != album.InReview && !a.Proposed.Waits() {
+		review.Withdraw(tx, albumKind, id)
+	}
+}
+
 // OneAlbum names the album of a command that needs nothing more.
 type OneAlbum struct {
 	ID string `path:"id" json:"-"`
@@ -83,9 +94,14 @@ func Publish(tx *commands.Tx, c OneAlbum) (Outcome, error) {
 // Unpublish hides an album from all but its buyers.
 func Unpublish(tx *commands.Tx, c OneAlbum) (Outcome, error) {
 	if status := Albums.Get(tx, c.ID).Status; status == album.Published || status == album.InReview {
-		tx.Emit(c.ID, events.AlbumUnpublished{})
+		unpublish(tx, c.ID)
 	}
 	return outcome(tx, c.ID)
+}
+
+func unpublish(tx *commands.Tx, id string) {
+	tx.Emit(id, events.AlbumUnpublished{})
+	withdrawIfIdle(tx, id)
 }
 
 // TakeDownAlbum removes an album for good, from its buyers too.
@@ -102,6 +118,7 @@ func TakeDown(tx *commands.Tx, c TakeDownAlbum) (Outcome, error) {
 	}
 	if a.Status != album.Removed {
 		tx.Emit(c.ID, events.AlbumTakenDown{Reason: c.Reason})
+		withdrawIfIdle(tx, c.ID)
 	}
 	return outcome(tx, c.ID)
 }

@@ -8,6 +8,7 @@ import (
 	"storyhall/commands/review"
 	"storyhall/events"
 	"storyhall/internal/album"
+	"storyhall/internal/markdown"
 )
 
 // ReleaseTimer fires when a scheduled track's time has come.
@@ -40,18 +41,24 @@ func init() {
 
 // trackContent leaves out the files that have passed before, so that a new title does not have hours of audio heard again.
 func trackContent(tx *commands.Tx, id string) review.Content {
-	t := Tracks.Get(tx, id)
+	t, a, err := openTrack(tx, id)
+	if err != nil {
+		return review.Content{}
+	}
 	var passed events.TrackAdded
 	if t.Passed() {
 		passed = t.TrackAdded
 	}
 	t = t.Latest()
-	content := review.Content{Author: cmp.Or(t.Submitter, Albums.Get(tx, t.Album).Owner), Texts: present(t.Title, t.Notes)}
+	content := review.Content{Author: cmp.Or(t.Submitter, a.Owner), Album: t.Album, Texts: present(t.Title, markdown.ForReview(t.Notes))}
 	for _, chapter := range t.Chapters {
 		content.Texts = append(content.Texts, chapter.Title)
 	}
 	if t.Cover != passed.Cover {
 		content.Images = present(t.Cover)
+	}
+	if t.Transcript != passed.Transcript {
+		content.Transcripts = present(t.Transcript)
 	}
 	if t.Audio != passed.Audio {
 		content.Audio = []events.Audio{t.Audio}

@@ -62,21 +62,26 @@ func AddTrack(tx *commands.Tx, track events.TrackAdded) (AddedTrack, error) {
 func checkedTrack(t events.TrackAdded) (events.TrackAdded, error) {
 	t.Title, t.ReleaseAt, t.PublishedAt = strings.TrimSpace(t.Title), t.ReleaseAt.UTC(), t.PublishedAt.UTC()
 	t.Chapters = slices.SortedStableFunc(slices.Values(t.Chapters), func(a, b events.Chapter) int { return cmp.Compare(a.StartMS, b.StartMS) })
-	size := 0
-	for _, chapter := range t.Chapters {
-		size += len(chapter.Title)
-	}
 	switch {
 	case t.Title == "" || utf8.RuneCountInString(t.Title) > 300:
 		return t, problem.ErrInvalid.Withf("A track needs a title, of at most 300 characters.")
 	case utf8.RuneCountInString(t.Notes) > MaxNotesRunes:
 		return t, problem.ErrInvalid.Withf("A track's notes have at most %d characters.", MaxNotesRunes)
-	case len(t.Chapters) > MaxChapters || size > maxChapterBytes:
+	case len(t.Chapters) > MaxChapters || chapterBytes(t.Chapters) > maxChapterBytes:
 		return t, problem.ErrInvalid.Withf("A track has at most %d chapters, with %d KiB of titles.", MaxChapters, maxChapterBytes>>10)
+	case t.ReleaseAt.Year() > 9000 || t.PublishedAt.Year() > 9000 || t.ReleaseAt.Year() < 0 || t.PublishedAt.Year() < 0:
+		return t, problem.ErrInvalid.Withf("That date is too far off.")
 	case t.Audio.Key == "" && !isWebAddress(t.Audio.URL):
 		return t, problem.ErrInvalid.Withf("The address of linked audio must start with https:// or http://.")
 	}
 	return t, nil
+}
+
+func chapterBytes(chapters []events.Chapter) (size int) {
+	for _, chapter := range chapters {
+		size += len(chapter.Title)
+	}
+	return size
 }
 
 // OneTrack names the track of a command that needs nothing more.
@@ -108,26 +113,33 @@ func EditTrack(tx *commands.Tx, c ChangeTrack) (Outcome, error) {
 		return Outcome{}, err
 	}
 	wanted, err := c.appliedTo(tx, t, a)
-	if err != nil {
+	switch {
+	case err != nil:
 		return Outcome{}, err
+	case wanted.Free != t.Free && !tx.Actor.Owns(a.Owner):
+		return Outcome{}, errOwnerAlone
 	}
+	changeTrack(tx, c.ID, t, wanted)
+	return trackOutcome(tx, c.ID)
+}
+
+func changeTrack(tx *commands.Tx, id string, t album.Track, wanted events.TrackAdded) {
 	if filed := trackFiling(wanted); filed != trackFiling(t.TrackAdded) {
-		if tx.Emit(c.ID, filed); t.Passed() {
-			Release(tx, c.ID)
+		if tx.Emit(id, filed); t.Passed() {
+			Release(tx, id)
 		}
 	}
 	switch edit := difference(t.Latest().TrackAdded, wanted); {
 	case edit == events.TrackEdit{}:
 	case difference(t.TrackAdded, wanted) == events.TrackEdit{}:
-		tx.Emit(c.ID, events.TrackEditDropped{})
+		dropTrackEdit(tx, id)
 	case t.Passed():
-		tx.Emit(c.ID, events.TrackEditProposed{TrackEdit: edit})
-		review.Request(tx, trackKind, c.ID)
+		tx.Emit(id, events.TrackEditProposed{TrackEdit: edit})
+		review.Request(tx, trackKind, id)
 	default:
-		tx.Emit(c.ID, events.TrackRevised{TrackEdit: edit})
-		review.Request(tx, trackKind, c.ID)
+		tx.Emit(id, events.TrackRevised{TrackEdit: edit})
+		review.Request(tx, trackKind, id)
 	}
-	return trackOutcome(tx, c.ID)
 }
 
 // appliedTo returns the track as the command wants it, or why it can't be.
@@ -143,10 +155,7 @@ func (c ChangeTrack) appliedTo(tx *commands.Tx, t album.Track, a album.Album) (e
 	album.Set(&wanted.Episode, c.Episode)
 	album.Set(&wanted.Free, c.Free)
 	album.Set(&wanted.ReleaseAt, c.ReleaseAt)
-	switch {
-	case wanted.Free != t.Free && !tx.Actor.Owns(a.Owner):
-		return wanted, errOwnerAlone
-	case wanted.ReleaseAt.After(tx.Now) && t.Status == album.Published && a.Offered:
+	if wanted.ReleaseAt.After(tx.Now) && t.Status == album.Published && a.Offered {
 		return wanted, ErrOffered.Withf("Track %d has been on sale, so it can't be taken back from its buyers.", t.Number)
 	}
 	return checkedTrack(wanted)
@@ -176,9 +185,14 @@ func changed[T any](from, to T) *T {
 // DropTrackEdit forgets a track's edit that has not passed review.
 func DropTrackEdit(tx *commands.Tx, c OneTrack) error {
 	if Tracks.Get(tx, c.ID).Proposed != nil {
-		tx.Emit(c.ID, events.TrackEditDropped{})
+		dropTrackEdit(tx, c.ID)
 	}
 	return nil
+}
+
+func dropTrackEdit(tx *commands.Tx, id string) {
+	tx.Emit(id, events.TrackEditDropped{})
+	review.Withdraw(tx, trackKind, id)
 }
 
 // DeleteTrack does away with a track that nobody can have bought.
@@ -191,6 +205,7 @@ func DeleteTrack(tx *commands.Tx, c OneTrack) error {
 		return ErrOffered.Withf("This track has been on sale, and buyers keep what they bought. You can replace its audio.")
 	}
 	ReleaseTimer.Cancel(tx, c.ID)
+	review.Withdraw(tx, trackKind, c.ID)
 	tx.Emit(c.ID, events.TrackDeleted{Album: t.Album})
 	return nil
 }

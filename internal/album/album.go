@@ -18,6 +18,8 @@ var (
 	ErrNoSuchAlbum    = problem.New(http.StatusNotFound, "no_such_album", "There is no such album.")
 	ErrNoSuchTrack    = problem.New(http.StatusNotFound, "no_such_track", "There is no such track.")
 	ErrNoSuchCategory = problem.New(http.StatusNotFound, "no_such_category", "There is no such category.")
+
+	ErrNoSuchApplication = problem.New(http.StatusNotFound, "no_such_application", "No such application to be a creator is waiting.")
 )
 
 // Status is where an album or a track stands.
@@ -77,6 +79,7 @@ type Album struct {
 	ReleasedAt  time.Time `json:",omitzero"`  // of the latest track
 	Tracks      int       `json:",omitempty"` // that are released
 	AllTracks   int       `json:",omitempty"`
+	Unclippable int       `json:",omitempty"` // tracks that can have no preview
 }
 
 // Apply folds in an events.AlbumChange.
@@ -159,6 +162,14 @@ func (a Album) ShowsTrack(t Track, s terms.Standing) bool {
 // Plays reports whether a listener may hear the whole of one of the album's tracks.
 func (a Album) Plays(id string, t Track, s terms.Standing) bool {
 	return s.Staff || a.ShowsTrack(t, s) && (s.Has(id) || a.Listed() && (t.Free || a.Terms.Opens(t.Number, s.Member)))
+}
+
+// WithoutPreview returns how many tracks can't have the free seconds that the terms promise.
+func (a Album) WithoutPreview() int {
+	if a.Terms.FreeSeconds == 0 || a.Terms.Access == terms.Free {
+		return 0
+	}
+	return a.Unclippable
 }
 
 // Preview returns what anyone may hear of a track that does not play for them. It is never longer than the terms say.

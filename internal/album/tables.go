@@ -15,6 +15,8 @@ type Tables struct {
 	AllTracks, TrackList store.Sets
 	// Filed holds the albums, listed or not, that are directly in each category.
 	Filed store.Sets
+	// Studio holds the albums that each user owns or edits.
+	Studio store.Sets
 	Categories
 }
 
@@ -22,7 +24,7 @@ type Tables struct {
 func NewTables(s *store.Schema) Tables {
 	return Tables{
 		store.NewDocs[Album](s, "album"), store.NewDocs[Track](s, "track"),
-		store.NewSets(s, "all-tracks"), store.NewSets(s, "track-list"), store.NewSets(s, "filed"),
+		store.NewSets(s, "all-tracks"), store.NewSets(s, "track-list"), store.NewSets(s, "filed"), store.NewSets(s, "studio"),
 		Categories{store.NewDocs[events.Category](s, "category"), store.NewSets(s, "subcategories")},
 	}
 }
@@ -36,24 +38,38 @@ type Folder interface {
 // FoldAlbum applies an events.AlbumChange.
 func (ts Tables) FoldAlbum(w Folder, e *events.Event) {
 	a := ts.Albums.Edit(w, e.Subject)
-	if a.Category != "" {
-		ts.Filed.Remove(w, a.Category, e.Subject)
-	}
+	ts.file(w, e.Subject, a, store.Sets.Remove)
 	if _, deleted := e.Data.(events.AlbumDeleted); deleted {
 		for _, member := range slices.Collect(ts.AllTracks.All(w, e.Subject)) {
 			ts.list(w, store.ID(member), ts.Tracks.Get(w, store.ID(member)), store.Sets.Remove)
 			ts.Tracks.Delete(w, store.ID(member))
 		}
 		ts.Albums.Delete(w, e.Subject)
-	} else if a.Apply(e); a.Category != "" {
-		ts.Filed.Add(w, a.Category, e.Subject)
+		return
+	}
+	a.Apply(e)
+	ts.file(w, e.Subject, a, store.Sets.Add)
+}
+
+// SetChange is store.Sets.Add or store.Sets.Remove.
+type SetChange func(s store.Sets, w store.Writer, owner, member string)
+
+func (ts Tables) file(w Folder, id string, a *Album, change SetChange) {
+	if a.Category != "" {
+		change(ts.Filed, w, a.Category, id)
+	}
+	if a.Owner != "" {
+		change(ts.Studio, w, a.Owner, id)
+	}
+	for _, editor := range a.Editors {
+		change(ts.Studio, w, editor, id)
 	}
 }
 
 // FoldTrack applies an events.TrackChange. Only a deletion touches other tracks.
 func (ts Tables) FoldTrack(w Folder, e *events.Event) {
 	t := ts.Tracks.Edit(w, e.Subject)
-	wasReleased := t.Status == Published
+	wasReleased, wasUnclippable := t.Status == Published, t.Status != "" && !t.Clippable()
 	t.apply(e)
 	switch e.Data.(type) {
 	case events.TrackAdded:
@@ -69,6 +85,12 @@ func (ts Tables) FoldTrack(w Folder, e *events.Event) {
 		ts.Tracks.Delete(w, e.Subject)
 		a.AllTracks--
 		t.Status = Removed
+	}
+	switch unclippable := t.Status != Removed && !t.Clippable(); {
+	case unclippable && !wasUnclippable:
+		ts.Albums.Edit(w, t.Album).Unclippable++
+	case !unclippable && wasUnclippable:
+		ts.Albums.Edit(w, t.Album).Unclippable--
 	}
 	switch member := store.Rank(t.Number, e.Subject); {
 	case !wasReleased && t.Status == Published:
@@ -93,7 +115,7 @@ func (ts Tables) Renumber(w Folder, d events.TracksReordered) {
 	}
 }
 
-func (ts Tables) list(w Folder, id string, t Track, change func(s store.Sets, w store.Writer, owner, member string)) {
+func (ts Tables) list(w Folder, id string, t Track, change SetChange) {
 	change(ts.AllTracks, w, t.Album, store.Rank(t.Number, id))
 	if t.Status == Published {
 		change(ts.TrackList, w, t.Album, store.Rank(t.Number, id))

@@ -2,9 +2,11 @@ package album
 
 import (
 	"cmp"
+	"path"
 	"time"
 
 	"storyhall/events"
+	"storyhall/internal/audio"
 )
 
 // Track is a track. What it says is what listeners see, once it is released.
@@ -88,6 +90,9 @@ func (t Track) Latest() Track {
 
 // Passed reports whether the track has passed review.
 func (t Track) Passed() bool { return t.Status == Published || t.Status == Scheduled }
+
+// Clippable reports whether a preview can be cut from the track's audio. Linked audio never can.
+func (t Track) Clippable() bool { return audio.CanClip(path.Ext(t.Audio.Key)) }
 
 // Date returns when the track first came out, here or where it was imported from.
 func (t Track) Date() time.Time {

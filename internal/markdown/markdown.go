@@ -3,6 +3,7 @@ package markdown
 
 import (
 	stdhtml "html"
+	"regexp"
 	"strings"
 
 	"github.com/microcosm-cc/bluemonday"
@@ -31,12 +32,22 @@ var noTags = bluemonday.StrictPolicy()
 
 // HTML renders Markdown, which may hold HTML, with only text, links, lists and the like left in it.
 func HTML(source string) string {
+	if source == "" {
+		return ""
+	}
 	var out strings.Builder
 	_ = converter.Convert([]byte(source), &out) // only the writer could fail
 	return strings.TrimSpace(policy.Sanitize(out.String()))
 }
 
 // Text returns the words that a reader of the rendered Markdown sees.
-func Text(source string) string {
-	return strings.TrimSpace(stdhtml.UnescapeString(noTags.Sanitize(HTML(source))))
+func Text(source string) string { return words(HTML(source)) }
+
+func words(rendered string) string {
+	return strings.TrimSpace(stdhtml.UnescapeString(noTags.Sanitize(rendered)))
 }
+
+var link = regexp.MustCompile(`<a href="([^"]*)"[^>]*>(?s:(.*?))</a>`)
+
+// ForReview is Text with the address after each link. Markup inside a word does not hide it from a word list.
+func ForReview(source string) string { return words(link.ReplaceAllString(HTML(source), "$2 ($1)")) }

@@ -28,7 +28,7 @@ var (
 	// Those with a tag are also under Shelf(category, tag).
 	Shelved = store.NewSets(Projection.Schema, "shelved")
 	// Studio holds the albums that each user owns or edits.
-	Studio = store.NewSets(Projection.Schema, "studio")
+	Studio = tables.Studio
 	// Covers holds the covers of albums and tracks, by the folder of their key.
 	Covers = store.NewDocs[Cover](Projection.Schema, "cover")
 	// Changed lists every album, for the search index and the Bloom filter. One that was deleted is not in Albums.
@@ -85,14 +85,8 @@ func init() {
 	})
 }
 
-func list(v *projections.View, id string, change func(s store.Sets, w store.Writer, owner, member string)) {
-	a, found := Albums.Find(v, id)
-	if !found {
-		return
-	}
-	for _, user := range append([]string{a.Owner}, a.Editors...) {
-		change(Studio, v, user, id)
-	}
+func list(v *projections.View, id string, change album.SetChange) {
+	a := Albums.Get(v, id)
 	if !a.Listed() {
 		return
 	}
