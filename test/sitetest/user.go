@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/stretchr/testify/require"
@@ -22,12 +23,15 @@ type User struct {
 	ID, Token string
 }
 
-// SignUp creates an account with roles, and logs it in.
+// SignUp creates an account with roles, and logs it in. A creator is trusted, and so skips the moderators.
 func (s *Site) SignUp(username string, roles ...access.Role) *User {
 	s.T.Helper()
 	id := s.Stranger.OK("POST /accounts", M{"username": username, "password": Password}).ID()
 	if len(roles) > 0 {
 		s.Admin.OK("PUT /admin/users/"+id+"/roles", M{"roles": roles})
+	}
+	if slices.Contains(roles, access.Creator) {
+		s.Admin.OK("PUT /admin/trusted/"+id, nil)
 	}
 	return s.LogIn(username)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"storyhall/commands/catalog"
-	"storyhall/commands/review"
 	"storyhall/projections"
 	catalogviews "storyhall/projections/catalog"
 	"storyhall/readapi"
@@ -12,16 +11,17 @@ import (
 )
 
 // CatalogFlags are the settings of the catalogue and its review.
-type CatalogFlags struct{}
+type CatalogFlags struct {
+	ReviewFlags `embed:""`
+}
 
-func (s *site) wireCatalog(context.Context) error {
+func (s *site) wireCatalog(ctx context.Context) error {
 	known := projections.NewBloom(catalogviews.Changed)
 	s.work(func(ctx context.Context) error { known.Run(ctx, s.views); return nil })
 	s.catalog = readapi.Catalog{Known: known, Media: s.media}
 
 	catalog.Routes(s.commands, catalog.Uploads{Media: s.media})
-	review.Routes(s.commands)
 	s.catalog.Routes(s.queries)
 	web.MountCatalog(s.pages, s.catalog)
-	return nil
+	return s.wireReview(ctx)
 }

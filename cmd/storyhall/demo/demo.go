@@ -44,6 +44,7 @@ func Fill(ctx context.Context, server, adminPassword string) error {
 	s := &stage{ctx: ctx, server: server}
 	s.admin = s.logIn("admin", adminPassword)
 	s.creator, s.listener = s.signUp("creator", access.Creator), s.signUp("listener")
+	s.call(s.admin, "PUT /admin/trusted/"+s.creator.ID, nil, nil)
 	s.signUp("moderator", access.Moderator)
 	s.call(s.admin, "POST /admin/wallet-credits", object{"user_id": s.listener.ID, "amount": 200_00, "reason": "Demo money"}, nil)
 	for _, scene := range slices.SortedStableFunc(slices.Values(scenes), func(a, b scene) int { return cmp.Compare(a.order, b.order) }) {
