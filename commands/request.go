@@ -26,14 +26,17 @@ type Request struct {
 	// Abandoned, if set, runs when it is certain that the decision had no effect.
 	Abandoned func()
 
+	api      *API
 	route    *Route
 	response http.ResponseWriter
 	caller   access.Caller
+	actor    access.Actor
+	denial   error // why the caller has no actor
 	failure  error
 }
 
 func (api *API) request(route *Route, w http.ResponseWriter, r *http.Request) *Request {
-	request := &Request{HTTP: r, Writer: api.Writer, route: route, response: w, caller: httpapi.Caller(r)}
+	request := &Request{HTTP: r, Writer: api.Writer, api: api, route: route, response: w, caller: httpapi.Caller(r)}
 	request.Keyring = api.Writer.Vault.Keyring(r.Context(), func(err error) { request.failure = err })
 	return request
 }
@@ -53,8 +56,23 @@ func (r *Request) Read(read func(*Tx) error) error {
 	return err
 }
 
+// admit sets the command's actor, or refuses. Where anyone may act, a session that has ended counts as none.
 func (r *Request) admit(tx *Tx) error {
-	return r.route.rule.admit(r.Writer, tx, r.caller, r.HTTP.PathValue("id"))
+	if r.caller.Session != "" {
+		r.actor, r.denial = r.Writer.Authenticate(tx, r.caller)
+		if tx.Actor = r.actor; r.denial != nil && r.route.rule.Least != access.Anyone {
+			return r.denial
+		}
+	}
+	return r.route.rule.admit(tx, r.HTTP.PathValue("id"))
+}
+
+// Key returns the request's Idempotency-Key with the route that it is good for, or nothing.
+func (r *Request) Key() string {
+	if key := r.HTTP.Header.Get(idempotencyHeader); key != "" {
+		return r.HTTP.Method + " " + r.HTTP.URL.EscapedPath() + " " + key
+	}
+	return ""
 }
 
 func (r *Request) serve(command any, prepare func() (Decision[any], error)) error {
@@ -70,6 +88,7 @@ func (r *Request) serve(command any, prepare func() (Decision[any], error)) erro
 	if err == nil {
 		out, err = r.submit(command, key, decide)
 	}
+	r.api.Authenticated(r.HTTP, r.caller, r.actor, r.denial)
 	if r.Abandoned != nil && (out.repeated || err != nil && !errors.Is(err, ErrOutcomeUnknown)) {
 		r.Abandoned()
 	}
@@ -115,7 +134,7 @@ func (r *Request) submit(command any, key string, decide Decision[any]) (out out
 		if out.repeated = key != ""; key == "" {
 			out.answer, err = run()
 		} else {
-			out.answer, err = once(tx, r.HTTP.Method+" "+r.HTTP.URL.EscapedPath()+" "+key, fingerprint, r.route.secret, run)
+			out.answer, err = once(tx, r.Key(), fingerprint, r.route.secret, run)
 		}
 		return err
 	})

@@ -32,16 +32,8 @@ func OwnerOf(entity string, owner func(tx *Tx, id string) (string, error)) Rule 
 	}}
 }
 
-// admit sets the command's actor, or refuses. Where anyone may act, a session that has ended counts as none.
-func (r Rule) admit(w *Writer, tx *Tx, caller access.Caller, id string) error {
-	if caller.Session != "" {
-		actor, err := w.Authenticate(tx, caller)
-		if err == nil {
-			tx.Actor = actor
-		} else if r.Least != access.Anyone {
-			return err
-		}
-	}
+// admit refuses unless the command's actor may send it.
+func (r Rule) admit(tx *Tx, id string) error {
 	if err := r.Least.Admit(tx.Actor); err != nil || r.Check == nil {
 		return err
 	}

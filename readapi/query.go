@@ -37,7 +37,9 @@ func (api *API) Begin(r *http.Request, least access.Role) (*Query, error) {
 	}
 	q := &Query{Reader: api.Views.Reader(r.Context(), position), HTTP: r, Now: api.Now()}
 	if caller := httpapi.Caller(r); caller.Session != "" {
-		if err := q.Outcome(q.authenticate(caller)); err != nil && (least != access.Anyone || q.Err() != nil) {
+		err := q.Outcome(q.authenticate(caller))
+		api.Authenticated(r, caller, q.Actor, err)
+		if err != nil && (least != access.Anyone || q.Err() != nil) {
 			return q, err
 		}
 	}

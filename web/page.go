@@ -9,6 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"storyhall/internal/httpapi"
 	"storyhall/internal/money"
 	"storyhall/readapi"
 )
@@ -23,7 +24,7 @@ type Page struct {
 }
 
 func (pages *Pages) page(q *readapi.Query) *Page {
-	return &Page{Query: q, Lang: languageOf(q.HTTP), pages: pages}
+	return &Page{Query: q, Lang: httpapi.Language(q.HTTP), pages: pages}
 }
 
 func (p *Page) render(w io.Writer, render Render) error {

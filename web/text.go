@@ -12,17 +12,15 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 	"golang.org/x/text/language"
 
+	"storyhall/internal/httpapi"
 	"storyhall/internal/problem"
 )
-
-const languageCookie = "storyhall_lang"
 
 var (
 	//go:embed text/*.toml
 	textFiles embed.FS
 
 	languages = [...]string{"en", "zh"}
-	matcher   = language.NewMatcher([]language.Tag{language.English, language.Chinese, language.TraditionalChinese})
 )
 
 // textFile is one area's words.
@@ -104,17 +102,8 @@ func (p *Page) Problem(refusal *problem.Problem) string {
 	return refusal.Detail
 }
 
-func languageOf(r *http.Request) string {
-	var chosen string
-	if cookie, err := r.Cookie(languageCookie); err == nil {
-		chosen = cookie.Value
-	}
-	_, index := language.MatchStrings(matcher, chosen, r.Header.Get("Accept-Language"))
-	return languages[min(index, len(languages)-1)]
-}
-
 func chooseLanguage(w http.ResponseWriter, r *http.Request) {
 	const year = 365 * 24 * 60 * 60
-	http.SetCookie(w, &http.Cookie{Name: languageCookie, Value: r.PathValue("lang"), Path: "/", MaxAge: year, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w, &http.Cookie{Name: httpapi.LanguageCookie, Value: r.PathValue("lang"), Path: "/", MaxAge: year, SameSite: http.SameSiteLaxMode})
 	http.Redirect(w, r, localPath(r.URL.Query().Get("next")), http.StatusSeeOther)
 }

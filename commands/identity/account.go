@@ -1,4 +1,4 @@
-// Package identity decides about accounts, roles and sessions.
+// Package identity decides about accounts, their ways in, their sessions and their end.
 package identity
 
 import (
@@ -9,6 +9,8 @@ import (
 	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/ids"
+	"storyhall/internal/limit"
+	"storyhall/internal/media"
 	"storyhall/internal/password"
 	"storyhall/internal/person"
 	"storyhall/internal/problem"
@@ -40,12 +42,17 @@ func init() {
 type Accounts struct {
 	Writer *commands.Writer
 	Hasher *password.Hasher
+	Limits *limit.Limiter
+	Media  *media.Library
+	// Ways holds the ways in that the site offers, by the name that a login gives.
+	Ways map[string]Way
 }
 
 // SignUp asks for an account.
 type SignUp struct {
 	Username string              `json:"username" minLength:"2" maxLength:"64" pattern:"^[\\p{L}\\p{M}\\p{N}_.@+-]+$" patternDescription:"letters, digits and _ . @ + -"`
 	Password commands.Credential `json:"password" minLength:"8" maxLength:"256"`
+	language string
 }
 
 // SignUp hashes the password and makes the person's key, and returns the decision that creates the account.
@@ -64,11 +71,21 @@ func (a Accounts) SignUp(ctx context.Context, c SignUp) (commands.Decision[comma
 			return commands.Created{}, ErrUsernameTaken
 		}
 		tx.Actor = access.Actor{ID: id}
-		tx.Emit(id, events.UserSignedUp{Username: vault.Seal(tx, id, c.Username), PasswordHash: vault.Seal(tx, id, hash)})
+		tx.Emit(id, events.UserSignedUp{Username: vault.Seal(tx, id, c.Username), PasswordHash: vault.Seal(tx, id, hash), Language: c.language})
 		return commands.Created{ID: id}, nil
 	}, err
 }
 
 func isTaken(tx *commands.Tx, username string) bool {
 	return tables.Owner(tx, person.Password, events.Handle{ID: username}) != ""
+}
+
+// OneUser names a user in the path.
+type OneUser struct {
+	ID string `path:"id" json:"-"`
+}
+
+// perform adapts a decision that has no answer to a preparation's result.
+func perform(decide func(*commands.Tx) error) commands.Decision[commands.Done] {
+	return func(tx *commands.Tx) (commands.Done, error) { return commands.Done{}, decide(tx) }
 }

@@ -1,9 +1,15 @@
 package identity
 
 import (
+	"net/http"
+
 	"storyhall/commands"
 	"storyhall/events"
+	"storyhall/internal/httpapi"
 )
+
+// DestroyKey deletes the key of its subject, an erased person.
+const DestroyKey commands.Effect[struct{}] = "destroy key"
 
 var holds []func(tx *commands.Tx, user string) error
 
@@ -21,6 +27,20 @@ func Erase(tx *commands.Tx, user string) error {
 			return err
 		}
 	}
-	tx.Emit(user, events.PersonErased{})
+	changeProfile(tx, user, events.PersonErased{})
 	return nil
+}
+
+func (a Accounts) eraseMe(r *commands.Request, c Confirmation) (commands.Decision[commands.Done], error) {
+	confirmed, err := a.confirm(r, c.Password, passwordAlone)
+	r.Accepted = func(w http.ResponseWriter) { httpapi.SetToken(w, r.HTTP, "") }
+	return confirmed(func(tx *commands.Tx) error { return Erase(tx, tx.Actor.ID) }), err
+}
+
+// eraseUser is for somebody who asks for it and can't log in.
+func eraseUser(tx *commands.Tx, c OneUser) error {
+	if _, err := moderated(tx, c.ID); err != nil {
+		return err
+	}
+	return Erase(tx, c.ID)
 }

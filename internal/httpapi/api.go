@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"path"
 	"reflect"
 	"strconv"
@@ -32,6 +33,12 @@ type API struct {
 	Huma    huma.API
 	Logger  *slog.Logger
 	Proxies Proxies
+
+	// The rest may be nil.
+	Sessions Sessions
+	Locate   func(netip.Addr) access.Region
+	// Gate may refuse a request before it is routed.
+	Gate func(*http.Request) error
 }
 
 // New guards a router that has no routes yet, and serves an API on it, at first with nothing but its document.
@@ -136,8 +143,13 @@ func Register[I any](a *API, op huma.Operation, serve func(http.ResponseWriter, 
 			}
 		}}, nil
 	})
-	item := a.Huma.OpenAPI().Paths[op.Path]
+	return a.Documented(op.Method, op.Path)
+}
+
+// Documented returns an operation at a path that the document has, or nil.
+func (a *API) Documented(method, path string) *huma.Operation {
+	item := a.Huma.OpenAPI().Paths[path]
 	return map[string]*huma.Operation{
 		http.MethodGet: item.Get, http.MethodPost: item.Post, http.MethodPut: item.Put, http.MethodPatch: item.Patch, http.MethodDelete: item.Delete,
-	}[op.Method]
+	}[method]
 }

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"context"
 	"net/http"
 
 	"storyhall/internal/problem"
@@ -15,7 +16,7 @@ var (
 )
 
 // guard keeps browsers from acting for other sites, and from taking an answer for another type than it is.
-// It also finds who the client is.
+// It also finds who the client is, and turns away one who asks too much.
 func (a *API) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header()["X-Content-Type-Options"] = noSniff
@@ -24,6 +25,15 @@ func (a *API) guard(next http.Handler) http.Handler {
 			return
 		}
 		a.Proxies.resolve(r)
+		if a.Locate != nil {
+			r = r.WithContext(context.WithValue(r.Context(), regionKey{}, a.Locate(Address(r))))
+		}
+		if a.Gate != nil {
+			if err := a.Gate(r); err != nil {
+				a.Refuse(w, r, err)
+				return
+			}
+		}
 		next.ServeHTTP(w, r)
 	})
 }

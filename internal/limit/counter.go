@@ -29,7 +29,9 @@ type Counter interface {
 type Memory struct{ windows *otter.Cache[string, Window] }
 
 // NewMemory returns a counter at zero.
-func NewMemory() Memory { return Memory{otter.Must(&otter.Options[string, Window]{MaximumSize: mostKeys})} }
+func NewMemory() Memory {
+	return Memory{otter.Must(&otter.Options[string, Window]{MaximumSize: mostKeys})}
+}
 
 // Add implements Counter.
 func (m Memory) Add(_ context.Context, key string, n int, now time.Time, length time.Duration) Window {

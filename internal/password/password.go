@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"time"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
@@ -22,6 +23,7 @@ var cost = parameters{memoryKiB: 19 << 10, passes: 2, lanes: 1}
 const (
 	saltBytes, keyBytes = 16, 32
 	waitingPerSlot      = 256
+	busyEvents          = 64 // during one hash
 	costLayout          = "m=%d,t=%d,p=%d"
 )
 
@@ -32,13 +34,17 @@ type parameters struct {
 	lanes             uint8
 }
 
-// Hasher gives hashing at most half of the processors, and so bounds its memory too.
-type Hasher struct{ slots, line chan struct{} }
+// Hasher gives hashing at most half of the processors, and so bounds its memory too. While the site is busy with
+// other work, it takes a third of that.
+type Hasher struct {
+	slots, line chan struct{}
+	work        func() uint64
+}
 
-// NewHasher returns a hasher for this machine.
-func NewHasher() *Hasher {
+// NewHasher returns a hasher for this machine. work counts the site's events.
+func NewHasher(work func() uint64) *Hasher {
 	slots := max(1, runtime.GOMAXPROCS(0)/2)
-	return &Hasher{make(chan struct{}, slots), make(chan struct{}, slots*waitingPerSlot)}
+	return &Hasher{make(chan struct{}, slots), make(chan struct{}, slots*waitingPerSlot), work}
 }
 
 // Hash returns a password's hash in the PHC string format.
@@ -74,9 +80,18 @@ func (h *Hasher) derive(ctx context.Context, password string, salt []byte, p par
 	}
 	select {
 	case h.slots <- struct{}{}:
-		defer func() { <-h.slots }()
+		defer h.release(time.Now(), h.work())
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 	return argon2.IDKey(norm.NFKC.Bytes([]byte(password)), salt, p.passes, p.memoryKiB, p.lanes, keyBytes), nil
+}
+
+// release frees a slot, after a rest if others wait for it and the site was busy during the hash.
+func (h *Hasher) release(began time.Time, work uint64) {
+	if len(h.line) > 1 && h.work()-work >= busyEvents {
+		time.AfterFunc(2*time.Since(began), func() { <-h.slots })
+	} else {
+		<-h.slots
+	}
 }

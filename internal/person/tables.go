@@ -132,6 +132,9 @@ type Session struct {
 	Client  vault.Sealed[events.Client] `json:",omitempty"`
 }
 
+// Fresh reports whether the login is recent enough to stand in for the password.
+func (s Session) Fresh(now time.Time) bool { return now.Sub(s.Started) < 15*time.Minute }
+
 // ApplySession folds an events.SessionChange.
 func (t Tables) ApplySession(w Folding, e *events.Event) {
 	switch d := e.Data.(type) {

@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 )
 
 // Problem is a refusal. Programs go by its code; people read its detail.
 type Problem struct {
-	Status int     `json:"status"`
-	Code   string  `json:"code" doc:"Stable name of the problem"`
-	Title  string  `json:"title"`
-	Detail string  `json:"detail"`
-	Errors []Field `json:"errors,omitempty"`
+	Status     int     `json:"status"`
+	Code       string  `json:"code" doc:"Stable name of the problem"`
+	Title      string  `json:"title"`
+	Detail     string  `json:"detail"`
+	Errors     []Field `json:"errors,omitempty"`
+	RetryAfter int     `json:"retry_after,omitempty" doc:"Seconds until a rate limit allows it again"`
 }
 
 // Field says what is wrong with one part of a request.
@@ -41,6 +43,13 @@ func New(status int, code, detail string) *Problem {
 // Withf returns the same problem with a more exact detail.
 func (p *Problem) Withf(format string, args ...any) *Problem {
 	return New(p.Status, p.Code, fmt.Sprintf(format, args...))
+}
+
+// After returns the same problem with the time after which to try again.
+func (p *Problem) After(wait time.Duration) *Problem {
+	later := *p
+	later.RetryAfter = int((wait + time.Second - 1) / time.Second)
+	return &later
 }
 
 // From finds the problem in err. Any other error is a fault of ours, and gives nil.

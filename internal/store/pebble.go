@@ -54,6 +54,7 @@ func OpenPebble(dir string, logger *slog.Logger) (*Pebble, error) {
 		L0CompactionThreshold: 8,
 		L0StopWritesThreshold: 64,
 		LBaseMaxBytes:         256 << 20,
+		Cleaner:               unrecycled{},
 		Logger:                pebbleLog{logger.With("part", "pebble", "dir", dir)},
 	}
 	// Queues and lists of changes leave runs of tombstones that their cursors never step over. By default each run

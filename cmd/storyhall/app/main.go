@@ -16,10 +16,11 @@ type Env struct {
 }
 
 type commandLine struct {
-	Serve  Serve  `cmd:"" help:"Run a site."`
-	Replay Replay `cmd:"" help:"Rebuild views and indexes from the log, while the site serves."`
-	Audit  Audit  `cmd:"" help:"Check the log's chain, the ledger and every order."`
-	Events Events `cmd:"" help:"Print events as JSON Lines."`
+	Serve   Serve   `cmd:"" help:"Run a site."`
+	Replay  Replay  `cmd:"" help:"Rebuild views and indexes from the log, while the site serves."`
+	Audit   Audit   `cmd:"" help:"Check the log's chain, the ledger and every order."`
+	Events  Events  `cmd:"" help:"Print events as JSON Lines."`
+	Recover Recover `cmd:"" help:"Let an operator who is locked out set a new password."`
 }
 
 // Main runs one command line, until it is done or ctx ends.

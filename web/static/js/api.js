@@ -19,7 +19,8 @@ let position = "";
 export const seen = () => (position ? { "Storyhall-Position": position } : {});
 
 /**
- * Calls a route such as "POST /orders", and returns its answer or throws a Problem.
+ * Calls a route such as "POST /orders", and returns its answer or throws a Problem. If the site wants a captcha,
+ * it asks the person and calls again.
  * @param {string} route
  * @param {unknown} [body] sent as JSON, unless it is form data or a file
  * @param {RequestInit & {headers?: Record<string, string>}} [options]
@@ -38,8 +39,11 @@ export async function api(route, body, options = {}) {
     throw options.signal?.aborted ? error : new Problem(unreachable);
   });
   position = response.headers.get("Storyhall-Position") ?? position;
-  if (!response.ok) throw new Problem(await response.json().catch(() => unreachable));
-  return response.status === 204 ? {} : response.json();
+  if (response.ok) return response.status === 204 ? {} : response.json();
+  const problem = new Problem(await response.json().catch(() => unreachable));
+  const solved = problem.code?.startsWith("captcha_") && await (await import("./captcha.js")).solve(await api("GET /captchas/new"), problem.message);
+  if (!solved) throw problem;
+  return api(route, body, { ...options, headers: { ...options.headers, "Storyhall-Captcha": solved } });
 }
 
 /**

@@ -5,7 +5,7 @@
 //   data-confirm="Sure?"      words to ask first
 // A button with its own data-api, data-then or data-confirm overrides the form's.
 import { api } from "./api.js";
-import { element, toast } from "./dom.js";
+import { element, find, toast } from "./dom.js";
 import { refresh, visit } from "./navigation.js";
 import { toMinorUnits } from "./text.js";
 
@@ -47,6 +47,18 @@ function valueOf(control) {
   if ("json" in dataset) return JSON.parse(value);
   if (type === "datetime-local") return new Date(value).toISOString();
   return type === "number" || type === "range" ? Number(value) : value;
+}
+
+/**
+ * Shows a part of a form that was hidden and disabled, and puts the cursor in it.
+ * @param {HTMLFormElement} form
+ * @param {string} selector
+ */
+export function reveal(form, selector) {
+  const part = find(form, selector, HTMLElement);
+  part.hidden = false;
+  part.removeAttribute("disabled");
+  /** @type {HTMLElement | null} */ (part.querySelector("input:enabled"))?.focus();
 }
 
 /**
