@@ -123,7 +123,13 @@ func (w *Writer) commit(ctx context.Context, batch []decided) error {
 		batch = nil
 	}
 	if len(w.draft.events) == 0 {
-		answer(nil)
+		err := w.confirm(ctx, len(batch))
+		if err != nil {
+			answer(problem.ErrUnavailable)
+		}
+		if answer(nil); errors.Is(err, log.ErrConflict) {
+			return err
+		}
 		return nil
 	}
 
@@ -144,6 +150,16 @@ func (w *Writer) commit(ctx context.Context, batch []decided) error {
 		return fmt.Errorf("store the writer's state: %w", err)
 	}
 	return nil
+}
+
+// confirm keeps a deposed writer from saying "sold out" or "done" out of stale state, where no append would fence it.
+func (w *Writer) confirm(ctx context.Context, waiting int) error {
+	if w.Confirm == nil || waiting == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), w.Patience)
+	defer cancel()
+	return w.Confirm(ctx, w.state.At())
 }
 
 // append sends the same commit until its slot holds it or another. If that takes too long, it calls overdue, and

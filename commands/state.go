@@ -3,13 +3,28 @@
 package commands
 
 import (
+	"context"
+	"fmt"
+
 	"storyhall/events"
+	"storyhall/events/log"
 	"storyhall/internal/store"
 	"storyhall/internal/vault"
 )
 
 // Schema holds all that decisions read. When its version changes, start-up builds the state again from the log.
 var Schema = &store.Schema{Name: "state", Version: 1}
+
+func stateSpace(version int) string { return fmt.Sprintf("%s.%d", Schema.Name, version) }
+
+// Fits checks that the state in a store was built from this log.
+func Fits(ctx context.Context, s store.Store, l log.Log) error {
+	at, err := s.Checkpoint(ctx, stateSpace(Schema.Version))
+	if err != nil {
+		return err
+	}
+	return log.Holds(ctx, l, at)
+}
 
 // State is the writer's state, as folds change it.
 type State struct {

@@ -3,12 +3,12 @@ package commands
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
 
 	"storyhall/events"
+	"storyhall/events/log"
 	"storyhall/internal/access"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
@@ -33,6 +33,9 @@ type Config struct {
 	Room func() error
 	// Relay, if set, takes a message to the Receive of the node that leads.
 	Relay func(ctx context.Context, name string, data []byte) (uint64, error)
+	// Confirm, if set, returns nil once it is sure that no other writer has appended after the checkpoint, and
+	// log.ErrConflict if one has.
+	Confirm func(context.Context, log.Checkpoint) error
 	// Patience is how long callers wait on an append before they hear that its outcome is unknown.
 	Patience time.Duration
 }
@@ -64,8 +67,7 @@ type job struct {
 // Open loads the state and brings it up to the end of the log.
 func Open(ctx context.Context, config Config) (*Writer, error) {
 	lasting := context.WithoutCancel(ctx)
-	space := fmt.Sprintf("%s.%d", Schema.Name, Schema.Version)
-	batch, err := store.Open(lasting, config.Store, Schema, space)
+	batch, err := store.Open(lasting, config.Store, Schema, stateSpace(Schema.Version))
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +77,7 @@ func Open(ctx context.Context, config Config) (*Writer, error) {
 		return nil, err
 	}
 	for version := range Schema.Version {
-		if err := config.Store.Drop(ctx, fmt.Sprintf("%s.%d", Schema.Name, version)); err != nil {
+		if err := config.Store.Drop(ctx, stateSpace(version)); err != nil {
 			return nil, err
 		}
 	}
@@ -94,25 +96,31 @@ func (w *Writer) checkDemo() error {
 
 // CatchUp applies the commits that the state lacks. It must not run beside Lead.
 func (w *Writer) CatchUp(ctx context.Context) error {
-	return events.Read(ctx, w.Feed.Log, w.state.At(), func(commits []events.Commit) error {
-		err := safely(func() error {
-			for _, c := range commits {
-				w.state.apply(c.Events...)
-			}
-			return nil
-		})
-		if err == nil {
-			_, err = w.state.Commit(commits[len(commits)-1].Checkpoint)
-		}
-		if err != nil {
-			w.state.Discard()
-			return err
-		}
+	return events.Read(ctx, w.Feed.Log, w.state.At(), w.Absorb)
+}
+
+// At returns how far the state has come. It must not run beside Lead.
+func (w *Writer) At() log.Checkpoint { return w.state.At() }
+
+// Absorb applies durable commits that continue the state. It must not run beside Lead.
+func (w *Writer) Absorb(commits []events.Commit) error {
+	err := safely(func() error {
 		for _, c := range commits {
-			w.Feed.Publish(c)
+			w.state.apply(c.Events...)
 		}
 		return nil
 	})
+	if err == nil {
+		_, err = w.state.Commit(commits[len(commits)-1].Checkpoint)
+	}
+	if err != nil {
+		w.state.Discard()
+		return err
+	}
+	for _, c := range commits {
+		w.Feed.Publish(c)
+	}
+	return nil
 }
 
 // Lead starts an epoch, calls ready, and takes commands until ctx ends; it finishes those that it has accepted.
@@ -140,6 +148,9 @@ func (w *Writer) Lead(ctx context.Context, ready func()) error {
 }
 
 func (w *Writer) startEpoch(tx *Tx) error {
+	if err := w.checkDemo(); err != nil { // another node may have founded the site since this one opened
+		return err
+	}
 	if !Founding.Has(tx, events.Site) {
 		tx.Emit(events.Site, events.SiteFounded{Log: tx.NewID(), Demo: w.Demo})
 	}

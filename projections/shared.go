@@ -70,14 +70,14 @@ func (s *sharer) handle(_ context.Context, commits []events.Commit) error {
 
 // step moves on by some of the commits, or all. Unless they are needed, it only keeps the checkpoint fresh.
 func (s *sharer) step(commits []events.Commit, needed bool) error {
-	if s.serves() && s.keeper.views.defers() {
+	// Views of another version are for the release that knows them to write.
+	if foreign := s.Version != s.keeper.Schema.Version; (s.serves() || foreign) && s.keeper.views.defers() {
 		if !needed {
 			s.stored = time.Now()
 			_, err := s.learn(0)
 			return err
 		}
-		// Views of another version are for the release that knows them to write.
-		if learnt, err := s.learn(deferFor); learnt || err != nil || s.Version != s.keeper.Schema.Version {
+		if learnt, err := s.learn(deferFor); learnt || err != nil || foreign {
 			return err
 		}
 	}

@@ -76,8 +76,8 @@ func Unmarshal(message []byte) (Commit, error) {
 	return c, nil
 }
 
-// verify checks that c is intact and is the commit after previous.
-func (c Commit) verify(previous Checkpoint) error {
+// Verify checks that c is intact and is the commit after previous.
+func (c Commit) Verify(previous Checkpoint) error {
 	if c.Start() != previous {
 		return fmt.Errorf("%w: commit %d does not continue commit %d", ErrDamaged, c.Commit, previous.Commit)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
 
 	"storyhall/internal/broker"
 )
@@ -23,14 +24,15 @@ const (
 
 // JetStream keeps each commit as one message, whose sequence is the commit's number.
 type JetStream struct {
-	js     jetstream.JetStream
-	stream jetstream.Stream
+	js         jetstream.JetStream
+	stream     jetstream.Stream
+	replicated bool
 }
 
 // OpenJetStream opens the log's stream, creating it on a new site.
 func OpenJetStream(ctx context.Context, b *broker.Broker) (*JetStream, error) {
 	stream, err := b.Stream(ctx, jetstream.StreamConfig{Name: streamName, Subjects: []string{subject}, DenyDelete: true})
-	return &JetStream{b.JetStream, stream}, err
+	return &JetStream{b.JetStream, stream, b.Replicas > 1}, err
 }
 
 // Append implements Log.
@@ -63,11 +65,22 @@ func (l *JetStream) Last(ctx context.Context) (Checkpoint, error) {
 	return c.Checkpoint, err
 }
 
+// Beyond implements Log.
+func (l *JetStream) Beyond(ctx context.Context, at Checkpoint) (bool, error) {
+	_, err := l.stream.GetMsg(ctx, at.Commit+1)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // Read implements Log.
 func (l *JetStream) Read(ctx context.Context, after, through Checkpoint) iter.Seq2[Commit, error] {
 	return func(yield func(Commit, error) bool) {
 		next := l.get
-		if through.Commit > after.Commit+fewCommits {
+		if l.replicated {
+			next = l.getAhead(through.Commit)
+		} else if through.Commit > after.Commit+fewCommits {
 			messages, err := l.consume(ctx, after.Commit+1)
 			if err != nil {
 				yield(Commit{}, fmt.Errorf("read the log: %w", err))
@@ -93,6 +106,27 @@ func (l *JetStream) get(ctx context.Context, number uint64) (Commit, error) {
 		return Commit{}, fmt.Errorf("read commit %d: %w", number, err)
 	}
 	return Unmarshal(m.Data)
+}
+
+// getAhead returns a get that asks for several commits at once. It is for a cluster, where a consumer lives on one
+// server, which may be down, and may miss its first request.
+func (l *JetStream) getAhead(last uint64) func(context.Context, uint64) (Commit, error) {
+	var page []Commit
+	size := uint64(1) // it grows, as many readers want only the first
+	return func(ctx context.Context, number uint64) (c Commit, _ error) {
+		if len(page) == 0 {
+			page, size = make([]Commit, min(size, last+1-number)), min(4*size, 2*fewCommits)
+			var gets errgroup.Group
+			for i := range page {
+				gets.Go(func() (err error) { page[i], err = l.get(ctx, number+uint64(i)); return err })
+			}
+			if err := gets.Wait(); err != nil {
+				return c, err
+			}
+		}
+		c, page = page[0], page[1:]
+		return c, nil
+	}
 }
 
 func (l *JetStream) consume(ctx context.Context, from uint64) (jetstream.MessagesContext, error) {

@@ -24,6 +24,8 @@ type Log interface {
 	Append(ctx context.Context, c Commit) error
 	// Last returns the end of the log.
 	Last(ctx context.Context) (Checkpoint, error)
+	// Beyond reports whether the log holds a commit after the checkpoint. It is cheaper than Last.
+	Beyond(ctx context.Context, at Checkpoint) (bool, error)
 	// Read yields the commits after one checkpoint up to another that Last returned. It verifies nothing: use After.
 	Read(ctx context.Context, after, through Checkpoint) iter.Seq2[Commit, error]
 }
@@ -38,7 +40,7 @@ func After(ctx context.Context, l Log, at Checkpoint) iter.Seq2[Commit, error] {
 		}
 		for c, err := range l.Read(ctx, at, last) {
 			if err == nil {
-				err = c.verify(at)
+				err = c.Verify(at)
 			}
 			if !yield(c, err) || err != nil {
 				return

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -71,6 +72,21 @@ func (f Folder) Delete(_ context.Context, key string) error {
 		return nil
 	}
 	return err
+}
+
+// Keys implements Store.
+func (f Folder) Keys(context.Context) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		err := fs.WalkDir(os.DirFS(f.Dir), ".", func(key string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && !yield(key, nil) {
+				return fs.SkipAll
+			}
+			return err
+		})
+		if err != nil {
+			yield("", err)
+		}
+	}
 }
 
 // URL implements Store.

@@ -5,6 +5,7 @@ package media
 import (
 	"context"
 	"io"
+	"iter"
 	"log/slog"
 	"path"
 	"strings"
@@ -25,6 +26,8 @@ type Store interface {
 	Open(ctx context.Context, key string) (File, int64, error)
 	// Delete removes a file, if it is there.
 	Delete(ctx context.Context, key string) error
+	// Keys yields the key of every file.
+	Keys(ctx context.Context) iter.Seq2[string, error]
 	// URL returns where a file can be fetched, with byte ranges, until it expires.
 	URL(ctx context.Context, key string, expires time.Time) (string, error)
 }

@@ -1,17 +1,117 @@
 package sitetest
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
 	"os"
+	"sync"
 	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"storyhall/deploy/local"
+	"storyhall/internal/broker"
+	"storyhall/internal/ids"
+	"storyhall/internal/store"
+	"storyhall/test/need"
 )
 
-// setUpFlags returns the flags of the set-up that the suite runs on.
-func setUpFlags(testing.TB) []string { return []string{"--reserve-mb", "16"} }
+// sitesAtOnce is how many sites the servers have room for. Each has a NATS account and a Redis database to itself.
+const sitesAtOnce = 32
+
+// servers are what the sites of the cluster set-up share. It is nil on the embedded set-up.
+var servers *sharedServers
+
+type sharedServers struct {
+	rack      *local.Rack
+	start     func() error
+	nats      *local.NATS
+	redis, s3 *local.Process
+	free      chan int
+}
+
+// Main runs a package's tests on the set-up that STORYHALL_TEST_SETUP names: embedded, which is the default, or
+// cluster. There, a site is two nodes on real servers, and its requests go to the one that does not write.
+func Main(m *testing.M) {
+	switch setUp := os.Getenv("STORYHALL_TEST_SETUP"); setUp {
+	case "", "embedded":
+	case "cluster":
+		dir, err := os.MkdirTemp("", "storyhall-servers-")
+		if err != nil {
+			panic(err)
+		}
+		defer os.RemoveAll(dir)
+		servers = &sharedServers{rack: local.NewRack(dir), free: make(chan int, sitesAtOnce)}
+		servers.start = sync.OnceValue(servers.startAll)
+		defer servers.rack.Close()
+	default:
+		panic("STORYHALL_TEST_SETUP is embedded or cluster, not " + setUp)
+	}
+	m.Run()
+}
 
 // EmbeddedOnly skips a test on the cluster set-up. It is for tests that look inside the data folder, or that rest on
 // what only an embedded part does. Call it first.
 func EmbeddedOnly(t testing.TB) {
-	if os.Getenv("STORYHALL_TEST_SETUP") == "cluster" {
+	if servers != nil {
 		t.Skip("this test is about the embedded set-up")
 	}
+}
+
+// setUpFlags returns the flags of the set-up that the suite runs on.
+func setUpFlags(t testing.TB) []string {
+	flags := []string{"--reserve-mb", "16"}
+	if servers == nil {
+		return flags
+	}
+	need.Program(t, "redis-server")
+	need.Program(t, "weed")
+	require.NoError(t, servers.start())
+	slot := <-servers.free
+	nats, redis := servers.nats.URLs(fmt.Sprint("site", slot)), servers.rack.RedisURL(servers.redis, slot)
+	t.Cleanup(func() {
+		require.NoError(t, errors.Join(emptyNATS(nats), emptyRedis(redis)))
+		servers.free <- slot
+	})
+	// The lease is long, so that a busy machine does not pass for a dead writer.
+	return append(flags, "--nats", nats, "--redis", redis, "--s3", servers.rack.S3URL(servers.s3, ids.New(time.Now())), "--lease", "1m")
+}
+
+func (s *sharedServers) startAll() error {
+	for slot := range sitesAtOnce {
+		s.free <- slot
+	}
+	var starts errgroup.Group
+	starts.Go(func() (err error) { s.nats, err = s.rack.NATS(sitesAtOnce); return err })
+	starts.Go(func() (err error) { s.redis, err = s.rack.Redis("redis"); return err })
+	starts.Go(func() (err error) { s.s3, err = s.rack.S3(); return err })
+	return starts.Wait()
+}
+
+func emptyNATS(urls string) error {
+	b, err := broker.Connect(urls, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	var deletions errgroup.Group
+	streams := b.JetStream.StreamNames(ctx)
+	for name := range streams.Name() {
+		deletions.Go(func() error { return b.JetStream.DeleteStream(ctx, name) })
+	}
+	return errors.Join(streams.Err(), deletions.Wait())
+}
+
+func emptyRedis(url string) error {
+	client, err := store.ConnectRedis(context.Background(), url)
+	if err != nil {
+		return err
+	}
+	return errors.Join(client.FlushDB(context.Background()).Err(), client.Close())
 }

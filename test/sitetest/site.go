@@ -4,8 +4,11 @@ package sitetest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -71,8 +74,19 @@ var readyLine = regexp.MustCompile(`ready at (\S+)\n`)
 
 // Serve starts the server with more flags for this run, and returns once it is ready or has failed.
 func (s *Site) Serve(flags ...string) error {
-	ctx, cancel := context.WithCancel(context.Background())
 	args := append(append([]string{"serve", "--data", s.Dir, "--listen", "127.0.0.1:0", "--first-retry", "5ms", "--rate-limits", "off"}, s.flags...), flags...)
+	if servers == nil {
+		return s.serveNode(args)
+	}
+	if err := s.serveNode(append(slices.Clip(args), "--listen", "127.0.0.1:0")); err != nil {
+		return err
+	}
+	return s.serveNode(append(args, "--data", filepath.Join(s.Dir, "forwarder"), "--reads-only"))
+}
+
+// serveNode starts a node, which gets the requests and stops before those that are running.
+func (s *Site) serveNode(args []string) error {
+	ctx, cancel := context.WithCancel(context.Background())
 	earlier, done := len(s.Output.String()), make(chan error, 1)
 	go func() { done <- app.Main(ctx, args, app.Env{Stdout: &s.Output, Stderr: &s.Output, Now: s.Now}) }()
 	for tick := time.Tick(2 * time.Millisecond); ; {
@@ -83,7 +97,8 @@ func (s *Site) Serve(flags ...string) error {
 		case <-tick:
 		}
 		if ready := readyLine.FindStringSubmatch(s.Output.String()[earlier:]); ready != nil {
-			s.URL, s.stop = ready[1], sync.OnceValue(func() error { cancel(); return <-done })
+			stopOthers := s.stop
+			s.URL, s.stop = ready[1], sync.OnceValue(func() error { cancel(); return errors.Join(<-done, stopOthers()) })
 			return nil
 		}
 	}

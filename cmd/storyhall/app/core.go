@@ -20,6 +20,17 @@ const (
 )
 
 func (s *site) openCore(ctx context.Context) error {
+	if err := s.newNode(); err != nil {
+		return err
+	}
+	return s.patiently(ctx, s.readCore)
+}
+
+func (s *site) readCore(ctx context.Context) error {
+	// Before the vault makes a secret for what looks like a new site.
+	if err := commands.Fits(ctx, s.stateStore, s.log); err != nil {
+		return err
+	}
 	last, err := s.log.Last(ctx)
 	if err != nil {
 		return err
@@ -30,6 +41,7 @@ func (s *site) openCore(ctx context.Context) error {
 	s.feed = &events.Feed{Log: s.log}
 	s.views, err = projections.Open(ctx, projections.Config{
 		Feed: s.feed, Store: s.viewStore, Vault: s.vault, Logger: s.logger, Patience: viewPatience, CacheBytes: s.CacheMB << 20,
+		Defers: s.defers,
 	})
 	if err != nil {
 		return err
@@ -42,10 +54,10 @@ func (s *site) openCore(ctx context.Context) error {
 		return err
 	}
 	s.effects = &sagas.Effects{Writer: s.writer, FirstPause: s.FirstRetry}
-	return s.openMedia()
+	return s.openMedia(ctx)
 }
 
-func (s *site) startCore(ctx context.Context) error {
+func (s *site) writeAlone(ctx context.Context) error {
 	s.start(s.views.Run)
 	leading := make(chan struct{})
 	s.start(func(ctx context.Context) error { return s.writer.Lead(ctx, func() { close(leading) }) })
@@ -55,6 +67,17 @@ func (s *site) startCore(ctx context.Context) error {
 		return ctx.Err()
 	}
 	s.start(s.effects.Run)
+	return nil
+}
+
+func (s *site) startCore(ctx context.Context) error {
+	begin := s.writeAlone
+	if s.node != nil {
+		begin = s.joinCluster
+	}
+	if err := begin(ctx); err != nil {
+		return err
+	}
 	s.start(func(ctx context.Context) error {
 		group, ctx := errgroup.WithContext(ctx)
 		for _, work := range s.workers {

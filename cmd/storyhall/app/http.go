@@ -50,7 +50,11 @@ func (s *site) wireHTTP(context.Context) (err error) {
 }
 
 func (s *site) ready(w http.ResponseWriter, r *http.Request) {
-	if err := s.views.Ready(r.Context()); err != nil {
+	err := s.views.Ready(r.Context())
+	if s.node != nil {
+		err = errors.Join(s.node.Ready(), err)
+	}
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"storyhall/commands"
+	"storyhall/commands/cluster"
 	"storyhall/commands/identity"
 	"storyhall/events"
 	"storyhall/internal/mail"
@@ -30,6 +31,7 @@ type Serve struct {
 	FirstRetry time.Duration `default:"1s" help:"The wait before a failed call to a provider is tried again. It doubles each time."`
 
 	StorageFlags  `embed:"" group:"Storage"`
+	ClusterFlags  `embed:"" group:"Several nodes"`
 	IdentityFlags `embed:"" group:"Accounts"`
 	CatalogFlags  `embed:"" group:"Catalogue"`
 	OrderFlags    `embed:"" group:"Orders"`
@@ -52,7 +54,8 @@ type site struct {
 	writer  *commands.Writer
 	views   *projections.Views
 	effects *sagas.Effects
-	mail    *mail.Sender // nil if the site sends no e-mail
+	node    *cluster.Node // nil without --nats
+	mail    *mail.Sender  // nil if the site sends no e-mail
 
 	router   *chi.Mux
 	commands *commands.API
@@ -100,7 +103,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		}
 	}
 	s.start(func(ctx context.Context) error { return s.serveHTTP(ctx, listener) })
-	if err := s.firstRun(ctx); err != nil && ctx.Err() == nil {
+	if err := s.onceLeading(ctx, s.firstRun); err != nil && ctx.Err() == nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "Storyhall is ready at %s\n", s.url)

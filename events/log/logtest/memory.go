@@ -76,6 +76,12 @@ func (l *Memory) Last(context.Context) (log.Checkpoint, error) {
 	return l.commits[len(l.commits)-1].Checkpoint, nil
 }
 
+// Beyond implements log.Log.
+func (l *Memory) Beyond(ctx context.Context, at log.Checkpoint) (bool, error) {
+	last, err := l.Last(ctx)
+	return last.Commit > at.Commit, err
+}
+
 // Read implements log.Log.
 func (l *Memory) Read(_ context.Context, after, through log.Checkpoint) iter.Seq2[log.Commit, error] {
 	l.mu.Lock()

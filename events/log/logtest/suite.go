@@ -29,6 +29,17 @@ func Run(t *testing.T, open func(*testing.T) log.Log) {
 		}
 		require.Empty(t, read(t, l, commits[39].Checkpoint))
 	})
+	t.Run("only the last commit has none beyond it", func(t *testing.T) {
+		l := open(t)
+		beyond := func(at log.Checkpoint) bool {
+			found, err := l.Beyond(t.Context(), at)
+			require.NoError(t, err)
+			return found
+		}
+		require.False(t, beyond(log.Checkpoint{}))
+		commits := Fill(t, l, 3)
+		require.Equal(t, []bool{true, true, false}, []bool{beyond(log.Checkpoint{}), beyond(commits[1].Checkpoint), beyond(commits[2].Checkpoint)})
+	})
 	t.Run("sending a commit again stores it once, however old it is", func(t *testing.T) {
 		l := open(t)
 		commits := Fill(t, l, 3)
@@ -68,6 +79,12 @@ func Run(t *testing.T, open func(*testing.T) log.Log) {
 		c := commit(log.Checkpoint{Log: "test"}, 1, strings.Repeat("x", log.MaxBodyBytes-200))
 		require.NoError(t, l.Append(t.Context(), c))
 		require.Equal(t, []log.Commit{c}, read(t, l, log.Checkpoint{}))
+	})
+	t.Run("a commit of thousands of events comes back whole", func(t *testing.T) {
+		l := open(t)
+		c := commit(Fill(t, l, 1)[0].Checkpoint, 5000, "")
+		require.NoError(t, l.Append(t.Context(), c))
+		require.Equal(t, []log.Commit{c}, read(t, l, c.Start()))
 	})
 	t.Run("a checkpoint beyond the end is a loss", func(t *testing.T) {
 		l := open(t)
