@@ -115,6 +115,12 @@ func (q *Query) AlbumItem(id string) (Album, bool) {
 // Standing returns how the caller stands to the album.
 func (a Album) Standing(q *Query) terms.Standing { return Standing(q, a.ID, a.view) }
 
+// Listed reports whether anyone may find, see and buy the album.
+func (a Album) Listed() bool { return a.view.Listed() }
+
+// EditedBy reports whether the actor works on the album.
+func (a Album) EditedBy(actor access.Actor) bool { return a.view.EditedBy(actor) }
+
 // AlbumFilter chooses albums to list.
 type AlbumFilter struct {
 	Paging

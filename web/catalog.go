@@ -1,14 +1,22 @@
 package web
 
 import (
+	"strconv"
+
 	"github.com/a-h/templ"
 
 	"storyhall/internal/access"
 	"storyhall/readapi"
 )
 
-// MountCatalog serves the pages of albums.
+const tracksPerPage = 50
+
+// MountCatalog serves the pages of albums, tracks and categories, and the studio.
 func MountCatalog(pages *Pages, catalog readapi.Catalog) {
+	mountCategories(pages)
+	mountStudio(pages)
+	mountApplications(pages)
+
 	pages.Section(HomeSlot, 90, func(p *Page, _ string) (templ.Component, error) {
 		newest, err := readapi.Albums(p.Query, readapi.AlbumFilter{Paging: readapi.Paging{Limit: 12}})
 		return newestAlbums(p, newest.Items), err
@@ -24,7 +32,18 @@ func MountCatalog(pages *Pages, catalog readapi.Catalog) {
 			return nil, err
 		}
 		p.Title = album.Value.Title
-		tracks, err := catalog.Tracks(p.Query, readapi.TrackFilter{ByID: p.ID(), Paging: p.Paging(50)})
+		tracks, err := catalog.Tracks(p.Query, p.trackFilter())
 		return albumPage(p, album.Value, tracks), err
 	})
+	pages.Handle("/tracks/{id}", access.Anyone, func(p *Page) (templ.Component, error) {
+		track, err := catalog.Track(p.Query, p.ID())
+		p.Title = track.Title
+		return trackPage(p, track), err
+	})
+}
+
+// trackFilter returns the page of an album's tracks that the address asks for.
+func (p *Page) trackFilter() readapi.TrackFilter {
+	from, _ := strconv.Atoi(p.Param("from")) // what is no number starts at the start
+	return readapi.TrackFilter{ByID: p.ID(), Paging: p.Paging(tracksPerPage), From: min(from, 1<<30), Newest: p.Param("newest") != ""}
 }

@@ -22,7 +22,7 @@ const (
 	MaxTracks       = 10_000
 	MaxNotesRunes   = 20_000
 	MaxChapters     = 3000
-	maxChapterBytes = 128 << 10 // of all the titles together
+	maxChapterBytes = 96 << 10 // of all the titles together
 )
 
 // ErrAlbumFull refuses one track too many.
