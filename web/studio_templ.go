@@ -322,8 +322,8 @@ func statusBadges(p *Page, status album.Status, edit album.Edit) templ.Component
 	})
 }
 
-// verdicts tells the staff of an album or a track what review has made of it. at is its path in the API.
-func verdicts(p *Page, at string, status album.Status, reason string, edit album.Edit) templ.Component {
+// reviewNotices tells the staff of an album or a track what review has made of it. at is its path in the API.
+func reviewNotices(p *Page, at string, status album.Status, reason string, edit album.Edit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -649,7 +649,7 @@ func studioAlbumFrame(p *Page, a readapi.StudioAlbum, content templ.Component) t
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = verdicts(p, at, a.Status, a.Reason, a.Edit).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reviewNotices(p, at, a.Status, a.Reason, a.Edit).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1066,7 +1066,7 @@ func studioTrackPage(p *Page, a readapi.StudioAlbum, t readapi.StudioTrackDetail
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = verdicts(p, at, t.Status, t.Reason, t.Edit).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reviewNotices(p, at, t.Status, t.Reason, t.Edit).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
