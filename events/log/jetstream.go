@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -22,17 +23,52 @@ const (
 	readPatience = 10 * time.Second
 )
 
-// JetStream keeps each commit as one message, whose sequence is the commit's number.
+// JetStream keeps each commit as one message, whose sequence is the commit's number unless some were spent.
 type JetStream struct {
 	js         jetstream.JetStream
 	stream     jetstream.Stream
 	replicated bool
+	// spent holds, in order, the sequences of a damaged tail that JetStream cut off. It never gives them out again.
+	spent []uint64
 }
 
 // OpenJetStream opens the log's stream, creating it on a new site.
 func OpenJetStream(ctx context.Context, b *broker.Broker) (*JetStream, error) {
 	stream, err := b.Stream(ctx, jetstream.StreamConfig{Name: streamName, Subjects: []string{subject}, DenyDelete: true})
-	return &JetStream{b.JetStream, stream, b.Replicas > 1}, err
+	if err != nil {
+		return nil, err
+	}
+	l := &JetStream{js: b.JetStream, stream: stream, replicated: b.Replicas > 1}
+	return l, l.findSpent(ctx)
+}
+
+func (l *JetStream) findSpent(ctx context.Context) error {
+	info, err := l.stream.Info(ctx, jetstream.WithDeletedDetails(true))
+	if err != nil {
+		return fmt.Errorf("read the log's state: %w", err)
+	}
+	last, sequence, err := l.last(ctx)
+	if err != nil {
+		return err
+	}
+	l.spent = slices.DeleteFunc(info.State.Deleted, func(deleted uint64) bool { return deleted > sequence })
+	if slices.Sort(l.spent); l.sequence(last.Commit) != sequence {
+		return fmt.Errorf("%w: commits before its last, %d, are missing", ErrDamaged, last.Commit)
+	}
+	for sequence++; sequence <= info.State.LastSeq; sequence++ {
+		l.spent = append(l.spent, sequence)
+	}
+	return nil
+}
+
+// sequence returns where in the stream a commit is, or will be.
+func (l *JetStream) sequence(commit uint64) uint64 {
+	for _, spent := range l.spent {
+		if spent <= commit {
+			commit++
+		}
+	}
+	return commit
 }
 
 // Append implements Log.
@@ -41,7 +77,7 @@ func (l *JetStream) Append(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
-	_, err = l.js.Publish(ctx, subject, message, jetstream.WithExpectLastSequence(c.Commit-1))
+	_, err = l.js.Publish(ctx, subject, message, jetstream.WithExpectLastSequence(l.sequence(c.Commit)-1))
 	if !broker.WrongSequence(err) {
 		return err
 	}
@@ -55,19 +91,24 @@ func (l *JetStream) Append(ctx context.Context, c Commit) error {
 
 // Last implements Log.
 func (l *JetStream) Last(ctx context.Context) (Checkpoint, error) {
+	last, _, err := l.last(ctx)
+	return last, err
+}
+
+func (l *JetStream) last(ctx context.Context) (_ Checkpoint, sequence uint64, _ error) {
 	m, err := l.stream.GetLastMsgForSubject(ctx, subject)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return Checkpoint{}, nil
+		return Checkpoint{}, 0, nil
 	} else if err != nil {
-		return Checkpoint{}, fmt.Errorf("read the log's last commit: %w", err)
+		return Checkpoint{}, 0, fmt.Errorf("read the log's last commit: %w", err)
 	}
 	c, err := Unmarshal(m.Data)
-	return c.Checkpoint, err
+	return c.Checkpoint, m.Sequence, err
 }
 
 // Beyond implements Log.
 func (l *JetStream) Beyond(ctx context.Context, at Checkpoint) (bool, error) {
-	_, err := l.stream.GetMsg(ctx, at.Commit+1)
+	_, err := l.stream.GetMsg(ctx, l.sequence(at.Commit+1))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return false, nil
 	}
@@ -99,7 +140,7 @@ func (l *JetStream) Read(ctx context.Context, after, through Checkpoint) iter.Se
 }
 
 func (l *JetStream) get(ctx context.Context, number uint64) (Commit, error) {
-	m, err := l.stream.GetMsg(ctx, number)
+	m, err := l.stream.GetMsg(ctx, l.sequence(number))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return Commit{}, fmt.Errorf("%w: commit %d is missing", ErrDamaged, number)
 	} else if err != nil {
@@ -132,7 +173,7 @@ func (l *JetStream) getAhead(last uint64) func(context.Context, uint64) (Commit,
 func (l *JetStream) consume(ctx context.Context, from uint64) (jetstream.MessagesContext, error) {
 	consumer, err := l.stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{
 		DeliverPolicy:     jetstream.DeliverByStartSequencePolicy,
-		OptStartSeq:       from,
+		OptStartSeq:       l.sequence(from),
 		InactiveThreshold: time.Minute,
 	})
 	if err != nil {

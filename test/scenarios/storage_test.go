@@ -92,7 +92,9 @@ func TestALogThatLostItsTailStopsStartUpUntilTheLossIsAccepted(t *testing.T) {
 		require.ErrorContains(t, err, "--accept-log-loss")
 	}
 	require.NoError(t, s.Serve("--accept-log-loss"))
-	require.Equal(t, 100, ann.Balance())
+	require.Equal(t, 103, ann.Credit(3).Balance())
+	s.Restart()
+	require.Equal(t, 104, ann.Credit(1).Balance())
 }
 
 func TestDamageInTheMiddleOfTheLogIsNeverReplayed(t *testing.T) {
