@@ -1,34 +1,25 @@
 package projections
 
 import (
-	"context"
-
-	"github.com/maypok86/otter/v2"
+	"storyhall/internal/hot"
 )
 
-type answers = otter.Cache[cacheKey, *answer]
-
-type cacheKey struct {
-	cache any
-	id    string
-}
+type answers = hot.Cache[hot.Key, *answer]
 
 type answer struct {
 	value any
 	trail *Trail
 }
 
-func newAnswers(bytes uint64) *answers {
-	return otter.Must(&otter.Options[cacheKey, *answer]{
-		MaximumWeight: max(bytes, 1),
-		Weigher: func(key cacheKey, a *answer) uint32 {
-			weight := 512 + len(key.id) + 16*len(a.trail.steps)
-			if sized, ok := a.value.(interface{ Size() int }); ok {
-				weight += sized.Size()
-			}
-			return uint32(weight)
-		},
-	})
+func newAnswers(bytes uint64) answers {
+	return hot.New[hot.Key, *answer](hot.Bounds{Most: bytes, Weigh: func(held any) int {
+		a := held.(*answer)
+		weight := 512 + 16*len(a.trail.steps)
+		if sized, ok := a.value.(interface{ Size() int }); ok {
+			weight += sized.Size()
+		}
+		return weight
+	}})
 }
 
 // Cache keeps answers that are put together from views, until any document or set that went into one changes.
@@ -45,7 +36,7 @@ func NewCache[T any](fill func(r *Reader, id string) (T, error)) *Cache[T] {
 // Get returns the answer for id, which its callers share. It is filled once, however many ask at the same moment.
 // Errors are not kept.
 func (c *Cache[T]) Get(r *Reader, id string) (none T, _ error) {
-	key, cache := cacheKey{c, id}, r.views.cache
+	key, cache := hot.Key{Of: c, ID: id}, r.views.cache
 	if a, ok := cache.GetIfPresent(key); ok && r.Current(a.trail) {
 		return a.value.(T), nil
 	} else if ok {
@@ -56,7 +47,7 @@ func (c *Cache[T]) Get(r *Reader, id string) (none T, _ error) {
 	}
 
 	mine := false
-	a, err := cache.Get(r.ctx, key, otter.LoaderFunc[cacheKey, *answer](func(context.Context, cacheKey) (_ *answer, err error) {
+	a, err := cache.Get(key, func() (_ *answer, err error) {
 		a := new(answer)
 		mine = true
 		a.trail, err = r.Trace(func(r *Reader) (err error) {
@@ -64,7 +55,7 @@ func (c *Cache[T]) Get(r *Reader, id string) (none T, _ error) {
 			return err
 		})
 		return a, err
-	}))
+	})
 	switch {
 	case err == nil && r.Current(a.trail):
 		return a.value.(T), nil

@@ -39,7 +39,7 @@ type Views struct {
 	followers []Follower
 	bySchema  map[*store.Schema]*keeper
 	stamps    stamps
-	cache     *answers
+	cache     answers
 }
 
 // Status is how one projection is doing.

@@ -5,9 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"storyhall/commands"
+	"storyhall/internal/hot"
 )
 
 const (
@@ -29,12 +28,10 @@ type oneTime struct {
 	spentBy string // the request's Idempotency-Key and route
 }
 
-type oneTimes struct{ *otter.Cache[string, *oneTime] }
+type oneTimes struct{ hot.Cache[string, *oneTime] }
 
 func newOneTimes() oneTimes {
-	return oneTimes{otter.Must(&otter.Options[string, *oneTime]{
-		MaximumSize: mostProofs, ExpiryCalculator: otter.ExpiryWriting[string, *oneTime](proofLife),
-	})}
+	return oneTimes{hot.New[string, *oneTime](hot.Bounds{Most: mostProofs, Life: proofLife})}
 }
 
 func (all oneTimes) keep(r *commands.Request, id, code string, proof Proof) {

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/maypok86/otter/v2"
-
 	"storyhall/commands"
 	"storyhall/events"
+	"storyhall/internal/hot"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
 	"storyhall/internal/wordlist"
@@ -26,7 +25,7 @@ var (
 	listedWords = store.NewDocs[events.WordListChanged](commands.Schema, "word-list")
 	listDigest  = store.NewDocs[string](commands.Schema, "word-list-digest")
 
-	builtLists = otter.Must(&otter.Options[string, *wordlist.List]{MaximumSize: 8}) // by digest
+	builtLists = hot.New[string, *wordlist.List](hot.Bounds{Most: 8}) // by digest
 )
 
 func init() {

@@ -6,8 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/redis/go-redis/v9"
+
+	"storyhall/internal/hot"
 )
 
 // mostKeys bounds each table in memory. Past it the keys that are used least are forgotten.
@@ -26,25 +27,24 @@ type Counter interface {
 }
 
 // Memory counts for one node.
-type Memory struct{ windows *otter.Cache[string, Window] }
+type Memory struct{ windows hot.Cache[string, Window] }
 
 // NewMemory returns a counter at zero.
 func NewMemory() Memory {
-	return Memory{otter.Must(&otter.Options[string, Window]{MaximumSize: mostKeys})}
+	return Memory{hot.New[string, Window](hot.Bounds{Most: mostKeys})}
 }
 
 // Add implements Counter.
 func (m Memory) Add(_ context.Context, key string, n int, now time.Time, length time.Duration) Window {
-	w, _ := m.windows.Compute(key, func(w Window, _ bool) (Window, otter.ComputeOp) {
+	return m.windows.Update(key, func(w Window) (Window, bool) {
 		switch {
 		case now.Before(w.Ends):
-			return Window{w.Count + n, w.Ends}, otter.WriteOp
+			return Window{w.Count + n, w.Ends}, true
 		case n > 0:
-			return Window{n, now.Add(length)}, otter.WriteOp
+			return Window{n, now.Add(length)}, true
 		}
-		return Window{}, otter.InvalidateOp
+		return Window{}, false
 	})
-	return w
 }
 
 const redisPatience, redisPause = 250 * time.Millisecond, 5 * time.Second

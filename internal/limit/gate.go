@@ -4,9 +4,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"storyhall/internal/access"
+	"storyhall/internal/hot"
 	"storyhall/internal/httpapi"
 )
 
@@ -25,7 +24,7 @@ type holder struct {
 // Gate returns what counts each request before it is routed. Administrators are not counted: they import whole
 // catalogues, and must be able to undo a limit that is too low.
 func (l *Limiter) Gate(identify func(*http.Request) (access.Actor, error)) func(*http.Request) error {
-	holders := otter.Must(&otter.Options[string, holder]{MaximumSize: mostKeys})
+	holders := hot.New[string, holder](hot.Bounds{Most: mostKeys})
 	return func(r *http.Request) error {
 		if httpapi.FromNode(r) {
 			return nil

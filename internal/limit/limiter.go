@@ -9,9 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"storyhall/events"
+	"storyhall/internal/hot"
 	"storyhall/internal/httpapi"
 	"storyhall/internal/problem"
 	"storyhall/internal/vault"
@@ -27,12 +26,12 @@ type Limiter struct {
 	Now     func() time.Time
 
 	rules   atomic.Pointer[[]*rule]
-	tallies *otter.Cache[subject, *tally]
+	tallies hot.Cache[subject, *tally]
 }
 
 // New returns a limiter.
 func New(counter Counter, v *vault.Vault, now func() time.Time) *Limiter {
-	l := &Limiter{Counter: counter, Vault: v, Now: now, tallies: otter.Must(&otter.Options[subject, *tally]{MaximumSize: mostKeys})}
+	l := &Limiter{Counter: counter, Vault: v, Now: now, tallies: hot.New[subject, *tally](hot.Bounds{Most: mostKeys})}
 	l.Set(nil)
 	return l
 }
@@ -95,7 +94,7 @@ type tally struct {
 func (l *Limiter) tally(ctx context.Context, s subject, now time.Time) Window {
 	t, found := l.tallies.GetIfPresent(s)
 	if !found {
-		t, _ = l.tallies.SetIfAbsent(s, new(tally))
+		t = l.tallies.SetIfAbsent(s, new(tally))
 	}
 	t.Lock()
 	defer t.Unlock()

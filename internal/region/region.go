@@ -5,16 +5,16 @@ import (
 	"net/netip"
 	"os"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/oschwald/maxminddb-golang/v2"
 
 	"storyhall/internal/access"
+	"storyhall/internal/hot"
 )
 
 // Database is a Country or City database.
 type Database struct {
 	reader  *maxminddb.Reader
-	decoded *otter.Cache[uintptr, access.Region] // by the record's offset
+	decoded hot.Cache[uintptr, access.Region] // by the record's offset
 }
 
 // Open reads a database whole, so that the file can be replaced while the site runs.
@@ -24,7 +24,7 @@ func Open(path string) (*Database, error) {
 		return nil, err
 	}
 	reader, err := maxminddb.OpenBytes(data)
-	return &Database{reader, otter.Must(&otter.Options[uintptr, access.Region]{MaximumSize: 20_000})}, err
+	return &Database{reader, hot.New[uintptr, access.Region](hot.Bounds{Most: 20_000})}, err
 }
 
 type place struct {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"storyhall/internal/hot"
 )
 
 var (
@@ -43,16 +43,13 @@ type Keys interface {
 type Vault struct {
 	keys    Keys
 	secret  []byte
-	signers sync.Map                          // purpose → *Signer
-	ciphers *otter.Cache[string, cipher.AEAD] // nil for an erased person
+	signers sync.Map                       // purpose → *Signer
+	ciphers hot.Cache[string, cipher.AEAD] // nil for an erased person
 }
 
 // Open reads the site's secret. Only for a new site does it make one.
 func Open(ctx context.Context, keys Keys, newSite bool) (*Vault, error) {
-	v := &Vault{keys: keys, ciphers: otter.Must(&otter.Options[string, cipher.AEAD]{
-		MaximumSize:      hotKeys,
-		ExpiryCalculator: otter.ExpiryWriting[string, cipher.AEAD](keyMemory),
-	})}
+	v := &Vault{keys: keys, ciphers: hot.New[string, cipher.AEAD](hot.Bounds{Most: hotKeys, Life: keyMemory})}
 	var err error
 	if newSite {
 		err = v.Enrol(ctx, secretName)
@@ -83,7 +80,7 @@ func (v *Vault) Erase(ctx context.Context, person string) error {
 func (v *Vault) Forget(person string) { v.ciphers.Invalidate(person) }
 
 func (v *Vault) cipher(ctx context.Context, person string) (cipher.AEAD, error) {
-	return v.ciphers.Get(context.WithoutCancel(ctx), person, otter.LoaderFunc[string, cipher.AEAD](v.load))
+	return v.ciphers.Get(person, func() (cipher.AEAD, error) { return v.load(context.WithoutCancel(ctx), person) })
 }
 
 func (v *Vault) load(ctx context.Context, person string) (cipher.AEAD, error) {

@@ -27,6 +27,7 @@ func busyShop(s *sitetest.Site) (snapshot func() []string) {
 }
 
 func TestTheSiteComesBackTheSameFromItsLogAlone(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
 	s := start(t)
 	snapshot := busyShop(s)
 	before := snapshot()
@@ -46,6 +47,7 @@ func TestTheSiteComesBackTheSameFromItsLogAlone(t *testing.T) {
 }
 
 func TestASecondServerOnTheSameFolderIsRefused(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
 	s := start(t)
 	require.ErrorContains(t, sitetest.New(t).Serve("--data", s.Dir), "another Storyhall is using")
 	s.SignUp("ann")
@@ -58,6 +60,7 @@ func TestADemoAndARealSiteNeverMix(t *testing.T) {
 }
 
 func TestAFullDiskRefusesChangesAndServesReads(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
 	s := start(t)
 	snapshot := busyShop(s)
 	before, draft := snapshot(), s.Admin.OK("POST /albums", M{"title": "draft"}).ID()
@@ -82,6 +85,7 @@ func damageLog(s *sitetest.Site, change func([]byte) []byte) {
 }
 
 func TestALogThatLostItsTailStopsStartUpUntilTheLossIsAccepted(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
 	s := start(t)
 	ann := s.SignUp("ann").Credit(100).Credit(20)
 	damageLog(s, func(block []byte) []byte { return block[:len(block)-30] })
@@ -98,6 +102,7 @@ func TestALogThatLostItsTailStopsStartUpUntilTheLossIsAccepted(t *testing.T) {
 }
 
 func TestDamageInTheMiddleOfTheLogIsNeverReplayed(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
 	s := start(t)
 	s.SignUp("ann").Credit(12345).Credit(1)
 	damageLog(s, func(block []byte) []byte { return bytes.ReplaceAll(block, []byte(`:12345}`), []byte(`:99999}`)) })
