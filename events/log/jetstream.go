@@ -51,7 +51,7 @@ func (l *JetStream) findSpent(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.spent = slices.DeleteFunc(info.State.Deleted, func(deleted uint64) bool { return deleted > sequence })
+	l.spent = slices.DeleteFunc(info.State.Deleted, func(deleted uint64) bool { return deleted == 0 || deleted > sequence })
 	if slices.Sort(l.spent); l.sequence(last.Commit) != sequence {
 		return fmt.Errorf("%w: commits before its last, %d, are missing", ErrDamaged, last.Commit)
 	}
