@@ -37,6 +37,9 @@ func (api *API) Begin(r *http.Request, least access.Role) (*Query, error) {
 	}
 	q := &Query{Reader: api.Views.Reader(r.Context(), position), HTTP: r, Now: api.Now()}
 	if caller := httpapi.Caller(r); caller.Session != "" {
+		if api.Views.Feed.Adrift.Load() { // the session may have ended
+			q.Fail(projections.ErrBehind)
+		}
 		err := q.Outcome(q.authenticate(caller))
 		api.Authenticated(r, caller, q.Actor, err)
 		if err != nil && (least != access.Anyone || q.Err() != nil) {

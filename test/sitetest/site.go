@@ -40,14 +40,21 @@ type Site struct {
 	http   *http.Client
 }
 
-// New returns a site that has not started, with a new data folder and no administrator.
-func New(t testing.TB, flags ...string) *Site {
-	s := &Site{T: t, Dir: t.TempDir(), flags: append(setUpFlags(t), flags...), stop: func() error { return nil }}
+// At returns a site that something else runs.
+func At(t testing.TB, url string) *Site {
+	s := &Site{T: t, URL: url, stop: func() error { return nil }}
 	s.http = &http.Client{
 		Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	s.Stranger = &User{Site: s}
+	return s
+}
+
+// New returns a site that has not started, with a new data folder and no administrator.
+func New(t testing.TB, flags ...string) *Site {
+	s := At(t, "")
+	s.Dir, s.flags = t.TempDir(), append(setUpFlags(t), flags...)
 	t.Cleanup(func() {
 		s.Stop()
 		if t.Failed() {

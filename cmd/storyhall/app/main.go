@@ -18,6 +18,7 @@ type Env struct {
 type commandLine struct {
 	Serve   Serve   `cmd:"" help:"Run a site."`
 	Replay  Replay  `cmd:"" help:"Rebuild views and indexes from the log, while the site serves."`
+	Move    Move    `cmd:"" help:"Copy a stopped site to other engines: from a folder to a cluster, between logs, or back."`
 	Audit   Audit   `cmd:"" help:"Check the log's chain, the ledger and every order."`
 	Events  Events  `cmd:"" help:"Print events as JSON Lines."`
 	Recover Recover `cmd:"" help:"Let an operator who is locked out set a new password."`
