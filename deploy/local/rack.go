@@ -28,8 +28,8 @@ type Rack struct {
 	// Secret is every server's password. It starts with a letter, or NATS would read it as a number.
 	Secret string
 
-	mu        sync.Mutex
-	processes []*Process
+	mu    sync.Mutex
+	stops []func()
 }
 
 // NewRack returns a rack with no servers.
@@ -39,9 +39,15 @@ func NewRack(dir string) *Rack { return &Rack{Dir: dir, Secret: "s" + rand.Text(
 func (r *Rack) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, p := range slices.Backward(r.processes) {
-		p.Kill()
+	for _, stop := range slices.Backward(r.stops) {
+		stop()
 	}
+}
+
+func (r *Rack) atClose(stop func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stops = append(r.stops, stop)
 }
 
 // Build builds a program of this module, or of one that it requires, into the rack.
@@ -66,18 +72,11 @@ type Process struct {
 	ended     chan struct{}
 }
 
-// add makes a server and its folder, which is also its working directory.
-func (r *Rack) add(name, address string, ready func() bool, env []string, args ...string) (*Process, error) {
-	p := &Process{Name: name, Address: address, dir: filepath.Join(r.Dir, name), args: args, env: env, ready: ready}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.processes = append(r.processes, p)
-	return p, os.MkdirAll(p.dir, 0o700)
-}
-
-// run adds a server with files in its folder, and starts it.
+// run starts a server in a folder of its own, which holds those files.
 func (r *Rack) run(name, address string, ready func() bool, files map[string]string, env []string, args ...string) (*Process, error) {
-	p, err := r.add(name, address, ready, env, args...)
+	p := &Process{Name: name, Address: address, dir: filepath.Join(r.Dir, name), args: args, env: env, ready: ready}
+	r.atClose(p.Kill)
+	err := os.MkdirAll(p.dir, 0o700)
 	for file, text := range files {
 		err = errors.Join(err, os.WriteFile(filepath.Join(p.dir, file), []byte(text), 0o600))
 	}

@@ -132,7 +132,12 @@ func (r *Rack) S3URL(server *Process, folder string) string {
 func (r *Rack) Storyhall(name, binary string, env []string, flags ...string) (*Process, error) {
 	address := FreeAddress()
 	args := append([]string{binary, "serve", "--data", "data", "--listen", address}, flags...)
-	return r.run(name, address, answers("http://"+address+"/readyz"), nil, env, args...)
+	serving := answers("http://" + address + "/readyz")
+	ready := func() bool { // its first run may still be under way when it first answers
+		output, _ := os.ReadFile(filepath.Join(r.Dir, name+".log"))
+		return strings.Contains(string(output), "is ready at") && serving()
+	}
+	return r.run(name, address, ready, nil, env, args...)
 }
 
 // Nginx starts the load balancer at an address, before two nodes and a store.

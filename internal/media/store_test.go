@@ -11,7 +11,6 @@ import (
 	"storyhall/internal/httpapi"
 	"storyhall/internal/media"
 	"storyhall/internal/media/mediatest"
-	"storyhall/internal/vault"
 	"storyhall/internal/vault/vaulttest"
 	"storyhall/readapi"
 	"storyhall/test/racktest"
@@ -19,9 +18,7 @@ import (
 
 func TestFolder(t *testing.T) {
 	mediatest.Run(t, func(t *testing.T) (media.Store, string) {
-		v, err := vault.Open(t.Context(), new(vaulttest.Memory), true)
-		require.NoError(t, err)
-		folder := media.Folder{Dir: t.TempDir(), Links: media.Links{Signer: v.Signer("media")}}
+		folder := media.Folder{Dir: t.TempDir(), Links: media.Links{Signer: vaulttest.New(t).Signer("media")}}
 		site := httptest.NewServer(readapi.Media(&readapi.API{API: new(httpapi.API), Now: time.Now}, folder, folder.Links))
 		t.Cleanup(site.Close)
 		return folder, site.URL

@@ -76,6 +76,7 @@ func startLoad(s *site) *load {
 	l := &load{site: s, began: time.Now()}
 	for wallet := range l.buyers {
 		l.buyers[wallet] = s.nginx.SignUp("buyer" + strings.ToLower(rand.Text()[:8]))
+		l.credit(s.nodes[0], wallet) // its position is after the login
 		l.repeat(func() { l.read(wallet) })
 		for _, n := range s.nodes {
 			l.repeat(func() { l.credit(n, wallet); l.buy(n, wallet) })

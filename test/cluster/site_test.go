@@ -58,7 +58,6 @@ func startSite(t *testing.T, flags ...string) *site {
 				t.Logf("%s printed:\n%s", name, p.Output())
 			}
 		})
-		s.nodes[i].Eventually("there is an administrator", func() bool { return strings.Contains(p.Output(), "is ready at") })
 	}
 	racktest.Started(rack.Nginx(balancer, [2]*local.Process{s.nodes[0].Process, s.nodes[1].Process}, s3))(t)
 	s.nginx = sitetest.At(t, "http://"+balancer)
