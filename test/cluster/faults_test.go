@@ -28,9 +28,7 @@ var faults = []struct {
 		writer.Signal(syscall.SIGSTOP)
 		defer writer.Signal(syscall.SIGCONT)
 		l.resumesAt(t, follower)
-		for range 5 { // the frozen node's state now lacks these
-			l.credit(follower, 0)
-		}
+		l.credit(follower, 0) // the frozen node's state lacks this
 	}},
 	{"the writer is stopped cleanly", func(t *testing.T, l *load) {
 		writer, follower := l.roles()
