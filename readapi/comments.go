@@ -81,8 +81,8 @@ func Replies(q *Query, in PageOf) (List[Comment], error) {
 	return list(q, community.Threads, in.ID, Ascending, in.Paging, commentItem(q, owner)), nil
 }
 
-// MyComments lists the caller's comments, newest first.
-func MyComments(q *Query, p Paging) (List[Comment], error) {
+// myComments lists the caller's comments, newest first.
+func myComments(q *Query, p Paging) (List[Comment], error) {
 	return list(q, community.Written, q.Actor.ID, Descending, p, commentItem(q, "")), nil
 }
 

@@ -38,7 +38,6 @@ func (k TargetKind) ServeComments(api *API) {
 func CommunityRoutes(api *API) {
 	Get(api, "GET /comments/{id}", "A comment", access.Anyone, CommentByID)
 	Get(api, "GET /comments/{id}/replies", "The replies in a thread, oldest first", access.Anyone, Replies)
-	Get(api, "GET /me/comments", "My comments, newest first", access.Listener, MyComments)
 }
 
 // Reaction is what the caller has made of a target.
@@ -85,7 +84,7 @@ type ownReaction struct {
 }
 
 func init() {
-	DownloadList("comments", MyComments)
+	DownloadList("comments", myComments)
 	DownloadList("reactions", func(q *Query, p Paging) (List[ownReaction], error) {
 		return list(q, community.Reacted, q.Actor.ID, Ascending, p, func(id string) (ownReaction, bool) {
 			mine := myReaction(q, id)

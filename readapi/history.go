@@ -7,7 +7,6 @@ import (
 	"storyhall/events"
 	"storyhall/internal/progress"
 	"storyhall/internal/store"
-	"storyhall/projections/catalog"
 	"storyhall/projections/listening"
 )
 
@@ -59,16 +58,7 @@ func lastHeard(q *Query, fresh map[string]events.Heard, album string) events.Hea
 func goOn(q *Query, waiting progress.Signal, last events.Heard) (Playable, bool) {
 	t, found := playable(q, waiting, last.Track)
 	if found && t.Progress.Finished {
-		return playable(q, waiting, t.neighbour(q, Ascending))
+		return playable(q, waiting, t.neighbour(q, t.Album.ID, Ascending))
 	}
 	return t, found
-}
-
-// neighbour returns the id of the released track after this one or before it, if there is one.
-func (t Playable) neighbour(q *Query, order Order) string {
-	members := catalog.TrackList.Range(q, t.Album.ID, store.Range{After: store.Rank(t.Number, t.ID), Descending: bool(order), Limit: 1})
-	if len(members) == 0 {
-		return ""
-	}
-	return store.ID(members[0])
 }

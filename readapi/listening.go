@@ -1,17 +1,15 @@
 package readapi
 
 import (
-	"cmp"
-
 	"storyhall/internal/access"
 	"storyhall/internal/album"
 	"storyhall/internal/progress"
 	"storyhall/internal/signals"
-	"storyhall/projections/catalog"
 )
 
 // Listening answers about what a listener hears. It lays the reports that wait on this node over the views.
 type Listening struct {
+	Catalog Catalog
 	Signals *signals.Buffer[string, progress.Signal] // by user
 }
 
@@ -25,8 +23,8 @@ var (
 		return a.Value.Creator.ID, nil
 	}})
 	TrackTarget = RegisterTarget(TargetKind{Name: "track", Owner: func(q *Query, id string) (string, error) {
-		_, a, err := trackInAlbum(q, id)
-		return a.Creator.ID, err
+		_, a, _, err := VisibleTrack(q, id)
+		return a.Owner, err
 	}})
 )
 
@@ -43,6 +41,7 @@ func (l Listening) Routes(api *API) {
 	Get(api, "GET /me/favourites/tracks", "My favourite tracks", access.Listener, l.FavouriteTracks)
 	Get(api, "GET /albums/{id}/listening", "How I stand with an album", access.Listener, l.InAlbum)
 	Get(api, "GET /tracks/{id}/player", "What a player needs around a track", access.Anyone, l.Player)
+	Get(api, "GET /tracks/{id}/cues", "The lines of a track's transcript", access.Anyone, l.Cues)
 	Get(api, "GET /albums/{id}/statistics", "An album's figures by day, for its staff", access.Listener, AlbumStatistics)
 	Get(api, "GET /albums/{id}/statistics/tracks", "An album's most played tracks, for its staff", access.Listener, MostPlayed)
 	Get(api, "GET /tracks/{id}/statistics", "A track's figures by day, for its album's staff", access.Listener, TrackStatistics)
@@ -78,34 +77,26 @@ type AlbumLabel struct {
 
 // Playable is a track outside its album's list, with the caller's place in it.
 type Playable struct {
-	ID         string     `json:"id"`
-	Number     int        `json:"number"`
-	Title      string     `json:"title"`
-	DurationMS int64      `json:"duration_ms"`
-	Locked     bool       `json:"locked" doc:"Whether the caller may not hear all of it"`
-	Album      AlbumLabel `json:"album"`
-	Progress   Progress   `json:"progress"`
+	Track
+	Album    AlbumLabel `json:"album"`
+	Progress Progress   `json:"progress"`
 }
 
-// trackInAlbum returns a track that the caller may know of, and its album.
-func trackInAlbum(q *Query, id string) (album.Track, Album, error) {
-	t, found := catalog.Tracks.Find(q, id)
-	if found {
-		if a, shown := q.AlbumItem(t.Album); shown && (t.Status == album.Published || a.Standing(q).Staff) {
-			return t, a, nil
-		}
+// wholeTrack returns a track that the caller may hear all of.
+func wholeTrack(q *Query, id string) (album.Track, error) {
+	t, a, standing, err := VisibleTrack(q, id)
+	if err == nil && !a.Plays(id, t, standing) {
+		err = ErrPurchaseRequired
 	}
-	return album.Track{}, Album{}, album.ErrNoSuchTrack
+	return t, err
 }
 
 // playable returns a track for a list, unless the caller may not know of it.
 func playable(q *Query, waiting progress.Signal, id string) (Playable, bool) {
-	t, a, err := trackInAlbum(q, id)
+	t, a, standing, err := VisibleTrack(q, id)
 	if err != nil {
 		return Playable{}, false
 	}
-	return Playable{
-		ID: id, Number: t.Number, Title: t.Title, DurationMS: t.Audio.DurationMS, Locked: !a.view.Plays(id, t, a.Standing(q)),
-		Album: AlbumLabel{a.ID, a.Title, cmp.Or(a.Author, a.Creator.Name), a.CoverURL}, Progress: progressIn(q, waiting, id),
-	}, true
+	label := AlbumLabel{t.Album, a.Title, a.Author, CoverURL(a.Cover, album.SmallCover)}
+	return Playable{trackOf(id, t, a, standing), label, progressIn(q, waiting, id)}, true
 }

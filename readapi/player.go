@@ -11,28 +11,29 @@ import (
 
 // PlayerTrack is a track with all that a player needs around it.
 type PlayerTrack struct {
-	Playable
-	PreviousID string                `json:"previous_id,omitempty"`
-	NextID     string                `json:"next_id,omitempty"`
-	Settings   events.PlayerSettings `json:"settings"`
-	Mine       Reaction              `json:"mine"`
-	Offers     []string              `json:"offers,omitempty" enum:"album,tracks,vip" doc:"The kinds of quote that would unlock it"`
+	TrackDetails
+	LargeCoverURL string                `json:"large_cover_url,omitempty"`
+	Progress      Progress              `json:"progress"`
+	Settings      events.PlayerSettings `json:"settings"`
+	Mine          Reaction              `json:"mine"`
+	Offers        []string              `json:"offers,omitempty" enum:"album,tracks,vip" doc:"The kinds of quote that would unlock it"`
 }
 
 // Player returns a track for a player.
 func (l Listening) Player(q *Query, in ByID) (PlayerTrack, error) {
-	t, found := playable(q, l.waiting(q), in.ID)
-	if !found {
-		return PlayerTrack{}, album.ErrNoSuchTrack
+	t, a, standing, err := VisibleTrack(q, in.ID)
+	if err != nil {
+		return PlayerTrack{}, err
 	}
 	answer := PlayerTrack{
-		Playable: t, PreviousID: t.neighbour(q, Descending), NextID: t.neighbour(q, Ascending),
-		Settings: playerSettings(q, t.Album.ID), Mine: myReaction(q, in.ID),
+		LargeCoverURL: CoverURL(cmp.Or(t.Cover, a.Cover), album.LargeCover), Progress: progressIn(q, l.waiting(q), in.ID),
+		Settings: playerSettings(q, t.Album), Mine: myReaction(q, in.ID),
 	}
-	if a, _ := q.AlbumItem(t.Album.ID); t.Locked && a.view.Listed() {
+	answer.TrackDetails, err = l.Catalog.details(q, in.ID, t, a, standing)
+	if answer.Locked && a.Listed() {
 		answer.Offers = offers(a.Terms)
 	}
-	return answer, nil
+	return answer, err
 }
 
 func offers(t terms.Terms) (kinds []string) {

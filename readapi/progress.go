@@ -42,7 +42,7 @@ type InTrack struct {
 
 // Progress returns the caller's place in a track.
 func (l Listening) Progress(q *Query, in InTrack) (Progress, error) {
-	_, _, err := trackInAlbum(q, in.Track)
+	_, _, _, err := VisibleTrack(q, in.Track)
 	return progressIn(q, l.waiting(q), in.Track), err
 }
 
@@ -82,12 +82,9 @@ type ProgressReport struct {
 
 // Report takes a report, and returns the place that now stands.
 func (l Listening) Report(q *Query, in ProgressReport) (Progress, error) {
-	t, a, err := trackInAlbum(q, in.Track)
+	t, err := wholeTrack(q, in.Track)
 	if err != nil {
 		return Progress{}, err
-	}
-	if !a.view.Plays(in.Track, t, a.Standing(q)) {
-		return Progress{}, ErrPurchaseRequired
 	}
 	at, length := in.Body.ListenedAt, t.Audio.DurationMS
 	if at.IsZero() || at.After(q.Now) { // or a wrong clock would pin the place

@@ -24,10 +24,11 @@ type DayFigures struct {
 
 // Statistics are the figures of an album or a track.
 type Statistics struct {
-	Title  string            `json:"title"`
-	Total  listening.Figures `json:"total" doc:"Since it began"`
-	Period listening.Figures `json:"period" doc:"The sum of the days"`
-	Days   []DayFigures      `json:"days" doc:"Oldest first, with none left out"`
+	AlbumID string            `json:"album_id"`
+	Title   string            `json:"title"`
+	Total   listening.Figures `json:"total" doc:"Since it began"`
+	Period  listening.Figures `json:"period" doc:"The sum of the days"`
+	Days    []DayFigures      `json:"days" doc:"Oldest first, with none left out"`
 }
 
 // AlbumStatistics returns an album's figures, for its staff.
@@ -36,19 +37,19 @@ func AlbumStatistics(q *Query, in LastDays) (Statistics, error) {
 	if err != nil {
 		return Statistics{}, err
 	}
-	return statistics(q, title, in), nil
+	return statistics(q, in.ID, title, in), nil
 }
 
 // TrackStatistics returns a track's figures, for its album's staff.
 func TrackStatistics(q *Query, in LastDays) (Statistics, error) {
-	t, _, err := trackInAlbum(q, in.ID)
+	t, _, _, err := VisibleTrack(q, in.ID)
 	if err == nil {
 		_, err = admitToFigures(q, t.Album)
 	}
 	if err != nil {
 		return Statistics{}, err
 	}
-	return statistics(q, t.Title, in), nil
+	return statistics(q, t.Album, t.Title, in), nil
 }
 
 func admitToFigures(q *Query, album string) (title string, _ error) {
@@ -62,8 +63,8 @@ func admitToFigures(q *Query, album string) (title string, _ error) {
 	return a.Value.Title, nil
 }
 
-func statistics(q *Query, title string, in LastDays) Statistics {
-	s := Statistics{Title: title, Total: listening.Totals.Get(q, in.ID)}
+func statistics(q *Query, album, title string, in LastDays) Statistics {
+	s := Statistics{AlbumID: album, Title: title, Total: listening.Totals.Get(q, in.ID)}
 	year, month, today := q.Now.In(q.Site().Zone()).Date()
 	var loaded string
 	var days map[string]listening.Figures

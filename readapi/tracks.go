@@ -41,6 +41,15 @@ func trackOf(id string, t album.Track, a album.Album, s terms.Standing) Track {
 	return out
 }
 
+// neighbour returns the id of the album's released track after this one or before it, if there is one.
+func (t Track) neighbour(q *Query, album string, order Order) string {
+	members := catalog.TrackList.Range(q, album, store.Range{After: store.Rank(t.Number, t.ID), Descending: bool(order), Limit: 1})
+	if len(members) == 0 {
+		return ""
+	}
+	return store.ID(members[0])
+}
+
 // TrackFilter chooses a page of an album's tracks.
 type TrackFilter struct {
 	ByID
@@ -109,16 +118,12 @@ func (c Catalog) Track(q *Query, in ByID) (TrackDetails, error) {
 }
 
 func (c Catalog) details(q *Query, id string, t album.Track, a album.Album, s terms.Standing) (out TrackDetails, err error) {
-	neighbour := func(order Order) string {
-		for _, member := range catalog.TrackList.Range(q, t.Album, store.Range{After: store.Rank(t.Number, id), Descending: bool(order), Limit: 1}) {
-			return store.ID(member)
-		}
-		return ""
-	}
+	listed := trackOf(id, t, a, s)
 	out = TrackDetails{
-		Track: trackOf(id, t, a, s), AlbumID: t.Album, AlbumTitle: a.Title, Author: a.Author,
+		Track: listed, AlbumID: t.Album, AlbumTitle: a.Title, Author: a.Author,
 		Notes: t.Notes, NotesHTML: markdown.HTML(t.Notes), Chapters: append([]events.Chapter{}, t.Chapters...),
-		CoverURL: CoverURL(cmp.Or(t.Cover, a.Cover), album.SmallCover), PreviousID: neighbour(Descending), NextID: neighbour(Ascending),
+		CoverURL:   CoverURL(cmp.Or(t.Cover, a.Cover), album.SmallCover),
+		PreviousID: listed.neighbour(q, t.Album, Descending), NextID: listed.neighbour(q, t.Album, Ascending),
 	}
 	if t.Transcript != "" && !out.Locked {
 		out.TranscriptURL, err = c.Media.URL(q.Context(), t.Transcript, linkExpiry(q, t.Audio))

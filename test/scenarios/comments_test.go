@@ -3,6 +3,7 @@ package scenarios_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -95,4 +96,23 @@ func TestRatingsLikesAndFavourites(t *testing.T) {
 	}
 	ann.OK("GET"+album+"/reactions", nil).Has(M{"rating": 4, "likes": 0, "favourites": 0, "mine.stars": 0})
 	ann.OK("GET /me/favourites/albums", nil).Has(M{"items.#": 0})
+}
+
+func TestAnErasedPersonsCommentsAndMarksAreGone(t *testing.T) {
+	s := sitetest.Start(t)
+	id, tracks := s.Publish(M{"title": "Tales"}, "One")
+	ann, bob, album := s.SignUp("ann"), s.SignUp("bob"), " /albums/"+id
+	answered := ann.Comment(id, M{"text": "Answered"})
+	bob.Comment(id, M{"text": "An answer", "reply_to": answered})
+	alone := ann.Comment(id, M{"text": "Alone"})
+	ann.OK("PUT"+album+"/rating", M{"stars": 1})
+	ann.OK("PUT"+album+"/like", nil)
+	ann.OK("PUT"+album+"/subscription", nil)
+	ann.Listen(tracks[0], time.Second)
+
+	ann.OK("DELETE /me", M{"password": sitetest.Password})
+	bob.OK("GET"+album+"/comments", nil).Has(M{"items.#": 1, "items.0.status": "deleted", "items.0.author": "", "items.0.replies.0.text": "An answer"})
+	bob.Call("GET /comments/"+alone, nil).Refused(404, "no_such_comment")
+	bob.Call("POST"+album+"/comments", M{"text": "Hello?", "reply_to": alone}).Refused(404, "no_such_comment")
+	bob.OK("GET"+album, nil).Has(M{"statistics.comments": 1, "statistics.ratings": 0, "statistics.likes": 0, "statistics.subscriptions": 0, "statistics.plays": 1})
 }

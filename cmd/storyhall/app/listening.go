@@ -9,16 +9,21 @@ import (
 	"storyhall/internal/signals"
 	listeningviews "storyhall/projections/listening"
 	"storyhall/readapi"
+	"storyhall/web"
 )
 
 func (s *site) wireListening(context.Context) error {
-	queries := readapi.Listening{Signals: signals.New[string](s.saveProgress)}
+	queries := readapi.Listening{Catalog: s.catalog, Signals: signals.New[string](s.saveProgress)}
 	s.work(func(ctx context.Context) error { return queries.Signals.Run(ctx, s.logger) })
 
 	community.Routes(s.commands)
 	listening.Routes(s.commands)
 	readapi.CommunityRoutes(s.queries)
 	queries.Routes(s.queries)
+	web.MountCommunity(s.pages)
+	web.MountListening(s.pages, queries)
+	web.MountStatistics(s.pages)
+	web.MountApp(s.pages)
 	return nil
 }
 
