@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,16 +14,11 @@ import (
 	"storyhall/commands"
 	"storyhall/events"
 	"storyhall/internal/audio"
-	"storyhall/internal/ids"
 	"storyhall/internal/media"
 	"storyhall/internal/problem"
 )
 
-const (
-	maxAudioBytes = 4 << 30
-	maxTitleRunes = 300
-	maxFormParts  = 16
-)
+const maxFormParts = 16
 
 var errForm = problem.ErrInvalid.Withf("Send a multipart form with one file in the field “file”, and optionally a “title”.")
 
@@ -31,79 +26,131 @@ var trackForm = commands.Takes("multipart/form-data", &huma.Schema{
 	Type: huma.TypeObject, Required: []string{"file"},
 	Properties: map[string]*huma.Schema{
 		"file":  {Type: huma.TypeString, Format: "binary", Description: "Up to 4 GiB"},
-		"title": {Type: huma.TypeString, MaxLength: new(maxTitleRunes), Description: "By default the file's tag, or else its name"},
+		"title": {Type: huma.TypeString, MaxLength: new(maxTitleRunes), Description: "For a new track, by default the file's tag, or else its name"},
 	},
 })
 
 // Uploads stores audio.
 type Uploads struct{ Media *media.Library }
 
+// Delivery says what a file of audio is for: a new track of an album or, if it names one, an old track.
+type Delivery struct {
+	Album, Track string
+	Name, Title  string
+}
+
+// admit checks that the actor may make the delivery now, fills in its album, and returns that album's language.
+func (d *Delivery) admit(tx *commands.Tx) (lang string, err error) {
+	if d.Track != "" {
+		if err := TrackEditor.Check(tx, d.Track); err != nil {
+			return "", err
+		}
+		d.Album = Tracks.Get(tx, d.Track).Album
+	}
+	a, err := openAlbum(tx, d.Album)
+	if err == nil && d.Track == "" && a.AllTracks >= MaxTracks {
+		err = ErrAlbumFull
+	}
+	return a.Lang, cmp.Or(mayEdit(tx, d.Album), err)
+}
+
+// deliver stores a file, and returns the decision that gives it to its track. Of two with one source, one is added.
+func (u Uploads) deliver(r *commands.Request, d Delivery, file Recording, source string) (commands.Decision[AddedTrack], audio.Info, error) {
+	track, info, err := StoreAudio(r.Context(), u.Media, r.Writer.Now(), file)
+	if err != nil {
+		return nil, info, err
+	}
+	track.Title, track.Source = cmp.Or(d.Title, track.Title), source
+	r.Abandoned = func() { u.Media.Discard(context.WithoutCancel(r.Context()), track.Audio.Key) }
+	return func(tx *commands.Tx) (AddedTrack, error) {
+		if _, err := d.admit(tx); err != nil {
+			return AddedTrack{}, err
+		}
+		if d.Track == "" {
+			return AddTrack(tx, track)
+		}
+		out, err := EditTrack(tx, replacement(tx, d, track))
+		return AddedTrack{d.Track, out}, err
+	}, info, nil
+}
+
+// replacement gives a track new audio. It keeps its cover, and those of its chapters that still fit unless the file
+// brings its own.
+func replacement(tx *commands.Tx, d Delivery, file events.TrackAdded) ChangeTrack {
+	old := Tracks.Get(tx, d.Track).Latest()
+	if file.Chapters == nil {
+		file.Chapters = slices.DeleteFunc(slices.Clone(old.Chapters), func(c events.Chapter) bool { return c.StartMS >= file.Audio.DurationMS })
+	}
+	return ChangeTrack{
+		OneTrack: OneTrack{d.Track}, Title: new(cmp.Or(d.Title, old.Title)), Cover: new(cmp.Or(old.Cover, file.Cover)),
+		Audio: &file.Audio, Chapters: &file.Chapters,
+	}
+}
+
 func (u Uploads) addTrack(r *commands.Request, c OneAlbum) (commands.Decision[AddedTrack], error) {
+	return u.takeForm(r, Delivery{Album: c.ID})
+}
+
+func (u Uploads) replaceAudio(r *commands.Request, c OneTrack) (commands.Decision[AddedTrack], error) {
+	return u.takeForm(r, Delivery{Track: c.ID})
+}
+
+func (u Uploads) takeForm(r *commands.Request, d Delivery) (commands.Decision[AddedTrack], error) {
 	var lang string
-	if err := r.Read(func(tx *commands.Tx) error { lang = Albums.Get(tx, c.ID).Lang; return nil }); err != nil {
+	if err := r.Read(func(tx *commands.Tx) (err error) { lang, err = d.admit(tx); return err }); err != nil {
 		return nil, err
 	}
-	var form uploadForm
-	defer form.close()
-	if err := form.read(r, u.Media); err != nil {
-		return nil, err
+	file, err := u.readForm(r, &d)
+	if file != nil {
+		defer file.Remove()
 	}
-	info, err := audio.Probe(form.file, form.file.Size, lang)
 	if err != nil {
 		return nil, err
 	}
-	title := []rune(cmp.Or(form.title, info.Title, strings.TrimSuffix(form.name, path.Ext(form.name))))
-	track := events.TrackAdded{Album: c.ID, Title: string(title[:min(len(title), maxTitleRunes)]), Audio: events.Audio{
-		Key: ids.New(r.Writer.Now()) + "/audio" + info.Extension, Bytes: form.file.Size, DurationMS: info.Duration.Milliseconds(),
-	}}
-	r.Content = form.file.SHA256 + form.title
-	r.Abandoned = func() { u.Media.Discard(context.WithoutCancel(r.Context()), track.Audio.Key) }
-	return func(tx *commands.Tx) (AddedTrack, error) { return AddTrack(tx, track) }, u.Media.Put(r.Context(), track.Audio.Key, form.file)
+	r.Content = file.SHA256 + d.Title
+	decide, _, err := u.deliver(r, d, Recording{file, d.Name, d.Album, lang}, "")
+	return decide, err
 }
 
-type uploadForm struct {
-	file        *media.Spooled
-	name, title string
-}
-
-// read streams the form, so that the file is never in memory.
-func (f *uploadForm) read(r *commands.Request, library *media.Library) error {
+// readForm streams the form, so that the file is never in memory.
+func (u Uploads) readForm(r *commands.Request, d *Delivery) (file *media.Spooled, _ error) {
 	parts, err := r.HTTP.MultipartReader()
 	if err != nil {
-		return errForm
+		return nil, errForm
 	}
 	for range maxFormParts {
 		part, err := parts.NextPart()
 		switch {
-		case errors.Is(err, io.EOF) && f.file != nil:
-			return nil
+		case errors.Is(err, io.EOF) && file != nil:
+			return file, nil
 		case err != nil:
-			return errForm
-		case part.FormName() == "file" && f.file == nil:
-			f.name = part.FileName()
-			f.file, err = library.Spool(part, maxAudioBytes)
+			return file, errForm
+		case part.FormName() == "file" && file == nil:
+			d.Name = part.FileName()
+			file, err = u.Media.Spool(part, MaxAudioBytes)
 		case part.FormName() == "title":
-			f.title, err = readTitle(part)
+			d.Title, err = readTitle(part)
 		default:
-			return errForm
+			return file, errForm
 		}
 		if err != nil {
-			return err
+			return file, err
 		}
 	}
-	return errForm
+	return file, errForm
 }
 
-func (f *uploadForm) close() {
-	if f.file != nil {
-		f.file.Remove()
-	}
-}
-
-func readTitle(part io.Reader) (string, error) {
-	title, err := io.ReadAll(io.LimitReader(part, utf8.UTFMax*maxTitleRunes+1))
+func readTitle(from io.Reader) (string, error) {
+	title, err := io.ReadAll(io.LimitReader(from, utf8.UTFMax*maxTitleRunes+1))
 	if err != nil || !utf8.Valid(title) || utf8.RuneCount(title) > maxTitleRunes {
 		return "", problem.ErrInvalid.Withf("A title is UTF-8 text of at most %d characters.", maxTitleRunes)
 	}
 	return strings.TrimSpace(string(title)), nil
+}
+
+// Routes serves the commands that change a track's files.
+func (u Uploads) Routes(api *commands.API) {
+	commands.Prepare(api, "PUT /tracks/{id}/audio", "Replace a track's audio", TrackEditor, u.replaceAudio, trackForm)
+	commands.Prepare(api, "PUT /tracks/{id}/transcript", "Set a track's transcript", TrackEditor, u.setTranscript, transcriptBody)
+	commands.Handle(api, "DELETE /tracks/{id}/transcript", "Remove a track's transcript", TrackEditor, removeTranscript)
 }

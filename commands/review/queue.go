@@ -97,7 +97,7 @@ func decideAlbum(r *commands.Request, c DecideAlbum) (commands.Decision[Decided]
 	var total Decided
 	for {
 		var page Decided
-		err := r.Read(func(tx *commands.Tx) (err error) { page, err = DecidePage(tx, c); return err })
+		err := r.Step(func(tx *commands.Tx) (err error) { page, err = DecidePage(tx, c); return err })
 		if err != nil || page == (Decided{}) {
 			return func(*commands.Tx) (Decided, error) { return total, nil }, err
 		}

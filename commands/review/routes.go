@@ -21,7 +21,8 @@ func Routes(api *commands.API, users store.Docs[person.Person]) {
 			return nil
 		}
 	}
-	commands.Perform(api, "PUT /admin/word-list", "Replace the word list", commands.Administrator, ChangeWords)
+	commands.Perform(api, "PUT /admin/word-list", "Replace the word list", commands.Administrator, ChangeWords,
+		func(r *commands.Route) { r.MaxBodyBytes = 4 * maxWordListBytes })
 	commands.Perform(api, "PUT /admin/trusted/{id}", "Let a user's content skip the moderators", commands.Moderator, trust(true))
 	commands.Perform(api, "DELETE /admin/trusted/{id}", "Stop trusting a user", commands.Moderator, trust(false))
 	commands.Handle(api, "POST /admin/reviews/verdicts", "Approve or reject cases in the queue", commands.Moderator, Decide)

@@ -23,5 +23,6 @@ func (s *site) wireCatalog(ctx context.Context) error {
 	catalog.Routes(s.commands, catalog.Uploads{Media: s.media})
 	s.catalog.Routes(s.queries)
 	web.MountCatalog(s.pages, s.catalog)
+	s.wireUploads()
 	return s.wireReview(ctx)
 }

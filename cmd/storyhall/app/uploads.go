@@ -1,0 +1,33 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"storyhall/commands/catalog"
+	"storyhall/internal/resumable"
+	"storyhall/sagas"
+	"storyhall/web"
+)
+
+func (s *site) wireUploads() {
+	tus := catalog.Tus{
+		Uploads: catalog.Uploads{Media: s.media},
+		Parts:   &resumable.Folder[catalog.UploadNote]{Dir: filepath.Join(s.Data, "uploads"), Library: s.media},
+	}
+	tus.Uploads.Routes(s.commands)
+	tus.Routes(s.commands)
+	sagas.HandlePreviews(s.effects, s.media)
+	web.MountUploads(s.pages)
+	s.work(func(ctx context.Context) error {
+		for {
+			tus.Parts.Sweep(s.Now())
+			select {
+			case <-time.After(time.Hour):
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	})
+}
