@@ -95,10 +95,10 @@ func (r *Request) serve(command any, prepare func() (Decision[any], error)) erro
 	if err != nil {
 		return err
 	}
+	r.response.Header().Set(httpapi.PositionHeader, strconv.FormatUint(out.position, 10))
 	if r.Accepted != nil && !out.repeated {
 		r.Accepted(r.response)
 	}
-	r.response.Header().Set(httpapi.PositionHeader, strconv.FormatUint(out.position, 10))
 	httpapi.Write(r.response, r.route.DefaultStatus, out.answer)
 	return nil
 }
