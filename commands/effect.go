@@ -18,12 +18,21 @@ var ErrNoSuchDeadLetter = problem.New(http.StatusNotFound, "no_such_dead_letter"
 type Effect[P any] string
 
 // Request owes the effect on behalf of subject. It runs after the commit, at least once.
-func (k Effect[P]) Request(tx *Tx, subject string, payload P) {
+func (k Effect[P]) Request(tx *Tx, subject string, payload P) { k.request(tx, subject, payload) }
+
+// Shelve makes the effect a dead letter at once, so that it runs only when a person says so.
+func (k Effect[P]) Shelve(tx *Tx, subject string, payload P, cause string) {
+	tx.Emit(subject, events.EffectFailed{Effect: k.request(tx, subject, payload), Kind: string(k), Cause: cause})
+}
+
+func (k Effect[P]) request(tx *Tx, subject string, payload P) (id string) {
 	data, err := json.Marshal(payload)
 	if err != nil {
 		panic(err)
 	}
-	tx.Emit(subject, events.EffectRequested{Effect: tx.NewID(), Kind: string(k), Payload: data})
+	id = tx.NewID()
+	tx.Emit(subject, events.EffectRequested{Effect: id, Kind: string(k), Payload: data})
+	return id
 }
 
 // OwedEffect is an effect that has neither finished nor been dismissed.
@@ -70,6 +79,9 @@ func (o OwedEffect) Fail(tx *Tx, cause string) {
 		tx.Emit(o.Subject, events.EffectFailed{Effect: o.Effect, Kind: o.Kind, Cause: cause})
 	}
 }
+
+// IsDeadLetter reports whether an effect waits for a person.
+func IsDeadLetter(tx *Tx, id string) bool { return effects.Get(tx, id).Dead }
 
 // DeadLetter returns an effect that has run out of tries.
 func DeadLetter(tx *Tx, id string) (OwedEffect, error) {

@@ -23,7 +23,7 @@ import (
 // credit is a command that adds one to ann's wallet, with a reason of that many bytes, and then does what follows.
 func credit(reasonBytes int, follows func() error) func(*commands.Tx) error {
 	return func(tx *commands.Tx) error {
-		tx.Emit("ann", events.WalletCredited{Transfer: ledger.Move(1, ledger.Credits, ledger.Wallet("ann")), Reason: strings.Repeat("x", reasonBytes)})
+		tx.Emit("ann", events.WalletCredited{Transfer: ledger.Move(1, ledger.Credits, ledger.Wallet.Of("ann")), Reason: strings.Repeat("x", reasonBytes)})
 		return follows()
 	}
 }
@@ -33,7 +33,7 @@ func accept() error { return nil }
 var creditOne = credit(1, accept)
 
 func balance(t *testing.T, s *commandstest.Story) int64 {
-	amount, err := commands.Ask(s.Writer, func(tx *commands.Tx) (int64, error) { return wallet.Balances.Get(tx, ledger.Wallet("ann")), nil })
+	amount, err := commands.Ask(s.Writer, func(tx *commands.Tx) (int64, error) { return wallet.Balances.Get(tx, ledger.Wallet.Of("ann")), nil })
 	require.NoError(t, err)
 	return amount
 }

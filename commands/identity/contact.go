@@ -28,3 +28,6 @@ func HasEmail(tx *commands.Tx, user string) bool { return Users.Get(tx, user).Wa
 // OpenID returns who a user is in one of our WeChat apps, or nothing. Any account gets one, without it becoming a way
 // in, through the page /wechat/openid?next=PATH inside WeChat, or through POST /me/openid from a mini-program.
 func OpenID(tx *commands.Tx, user, appID string) string { return Users.Get(tx, user).OpenID(tx, appID) }
+
+// Named returns the user who logs in with a username, an e-mail address or a phone number, or nothing.
+func Named(tx *commands.Tx, typed string) string { return tables.Named(tx, typed) }

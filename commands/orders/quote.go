@@ -23,43 +23,64 @@ var (
 	ErrQuoteUsed    = problem.New(http.StatusConflict, "quote_used", "That quote has been used.")
 )
 
-// Wish is what somebody would like to buy. Each kind reads its own fields.
-type Wish struct {
-	Kind    string `json:"kind" maxLength:"20" example:"album"`
-	AlbumID string `json:"album_id,omitempty" maxLength:"32"`
-}
-
 // Quote is a price that holds for five minutes.
 type Quote struct {
-	Quote     string        `json:"quote" doc:"Signed, and good for one order by the same person"`
-	Total     money.Amount  `json:"total"`
-	Discount  money.Amount  `json:"discount"`
-	Lines     []events.Line `json:"lines"`
-	ExpiresAt time.Time     `json:"expires_at"`
+	Quote     string            `json:"quote" doc:"Signed, and good for one order by the same person"`
+	Title     string            `json:"title"`
+	Total     money.Amount      `json:"total"`
+	Discount  money.Amount      `json:"discount"`
+	Lines     []events.Line     `json:"lines"`
+	Discounts []events.Discount `json:"discounts,omitempty"`
+	PayWith   []string          `json:"pay_with" doc:"The ways in which it can be paid"`
+	Coupons   bool              `json:"takes_coupons"`
+	ExpiresAt time.Time         `json:"expires_at"`
 }
 
-// offer is what a quote's signature covers. It names the order that it will become, so it can be used only once,
+// promise is what a quote's signature covers. It names the order that it will become, so it can be used only once,
 // and giving it stores nothing.
-type offer struct {
-	Order   string        `json:"order"`
-	Buyer   string        `json:"buyer"`
-	Kind    string        `json:"kind"`
-	Lines   []events.Line `json:"lines"`
-	Expires int64         `json:"expires"` // Unix milliseconds
+type promise struct {
+	Order string `json:"order"`
+	Buyer string `json:"buyer"`
+	events.Offer
+	Expires int64 `json:"expires"` // Unix milliseconds
 }
 
-// Price decides what a wish costs.
-func Price(tx *commands.Tx, wish Wish) (Quote, error) {
+// Quote decides what a wish costs the actor.
+func (s Shop) Quote(tx *commands.Tx, wish Wish) (Quote, error) {
 	kind := kinds[wish.Kind]
-	if kind == nil {
-		return Quote{}, problem.ErrInvalid.Withf("Nothing of the kind %q is sold here.", wish.Kind)
+	if kind == nil || kind.OneStep {
+		return Quote{}, errNoSuchKind(wish.Kind)
 	}
-	lines, err := kind.Price(tx, wish)
+	offer, err := price(tx, wish)
 	if err != nil {
 		return Quote{}, err
 	}
-	q := Quote{Lines: lines, ExpiresAt: tx.Now.Add(quoteLife)}
-	q.Total, q.Discount = order.Sum(lines)
-	q.Quote, err = tx.Signer(quotePurpose).Sign(offer{tx.NewID(), tx.Actor.ID, wish.Kind, lines, q.ExpiresAt.UnixMilli()})
+	q := Quote{Title: order.Title(offer), Lines: offer.Lines, Discounts: offer.Discounts, Coupons: !kind.NoCoupons, ExpiresAt: tx.Now.Add(quoteLife)}
+	q.Total, q.Discount = order.Sum(offer.Lines)
+	q.PayWith = s.ways(tx, kind)
+	q.Quote, err = tx.Signer(quotePurpose).Sign(promise{tx.NewID(), tx.Actor.ID, offer, q.ExpiresAt.UnixMilli()})
 	return q, err
+}
+
+func price(tx *commands.Tx, wish Wish) (events.Offer, error) {
+	offer, err := wish.offer(tx, Buyer{ID: tx.Actor.ID})
+	if err == nil {
+		err = applyCoupons(tx, &offer, wish.Coupon)
+	}
+	return offer, err
+}
+
+// Deduct takes a discount off an offer, spread over its lines so that all agree to the cent.
+func Deduct(offer *events.Offer, d events.Discount) {
+	if d.Amount == 0 {
+		return
+	}
+	costs := make([]money.Amount, len(offer.Lines))
+	for i, line := range offer.Lines {
+		costs[i] = order.Cost(line)
+	}
+	for i, part := range money.Spread(d.Amount, costs) {
+		offer.Lines[i].Discount += part
+	}
+	offer.Discounts = append(offer.Discounts, d)
 }

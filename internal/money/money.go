@@ -2,6 +2,8 @@
 package money
 
 import (
+	"math/bits"
+
 	"github.com/bojanz/currency"
 )
 
@@ -11,6 +13,31 @@ type Amount = int64
 // Percent returns that many hundredths of an amount, with half a unit rounded up.
 func Percent(amount Amount, percent int) Amount {
 	return (amount*Amount(percent) + 50) / 100
+}
+
+// Portion returns part/whole of an amount, rounded down. None may be negative, nor part above whole.
+func Portion(amount Amount, part, whole int64) Amount {
+	if whole == 0 {
+		return 0
+	}
+	high, low := bits.Mul64(uint64(amount), uint64(part))
+	portion, _ := bits.Div64(high, low, uint64(whole))
+	return Amount(portion)
+}
+
+// Spread divides an amount in proportion to weights, so that the parts sum to it exactly.
+// If the amount is no more than the weights' sum, no part is above its weight.
+func Spread(amount Amount, weights []int64) []Amount {
+	var whole int64
+	for _, weight := range weights {
+		whole += weight
+	}
+	parts := make([]Amount, len(weights))
+	for i, weight := range weights {
+		parts[i] = Portion(amount, weight, whole)
+		amount, whole = amount-parts[i], whole-weight
+	}
+	return parts
 }
 
 // Format spells an amount for people who read a language.

@@ -62,16 +62,14 @@ func TestOnlyAFreshQuoteOfOnesOwnIsTaken(t *testing.T) {
 	require.Equal(t, []int{4000, 1000}, []int{ann.Balance(), bo.Balance()})
 }
 
-func TestARefusedDeliveryReturnsTheMoney(t *testing.T) {
+func TestWhatLeftTheShopSinceItsQuoteCostsNothing(t *testing.T) {
 	s := start(t)
 	album, _ := s.Publish(paidAlbum)
 	ann := s.SignUp("ann").Credit(1000)
 	quote := ann.Quote(album)
 	s.Admin.OK("POST /albums/"+album+"/takedown", M{"reason": "pirated"})
 
-	order := ann.Order(quote).Is(201).Has(M{"status": "cancelled", "reason": "not_for_sale"}).ID()
-	require.Equal(t, []string{"order.placed", "wallet.debited", "delivery.refused", "wallet.refunded", "order.cancelled"},
-		ann.OK("GET /orders/"+order, nil).Strings("history.#.type"))
+	ann.Order(quote).Refused(409, "not_for_sale")
 	require.Equal(t, 1000, ann.Balance())
 }
 

@@ -23,7 +23,7 @@ func init() {
 		return err
 	})
 	often(8, func(w *world, tx *commands.Tx) error {
-		quote, err := orders.Price(as(tx, w.user()), orders.Wish{Kind: "album", AlbumID: w.pick("album")})
+		quote, err := orders.Shop{}.Quote(as(tx, w.user()), orders.Wish{Kind: "album", Fields: orders.AlbumWish{AlbumID: w.pick("album")}})
 		if err == nil {
 			w.remember("quote", tx.Actor.ID+" "+quote.Quote)
 		}
@@ -31,7 +31,7 @@ func init() {
 	})
 	often(10, func(w *world, tx *commands.Tx) error {
 		buyer, quote, _ := strings.Cut(w.pick("quote"), " ")
-		place, err := orders.Order(tx.Keyring, orders.PlaceOrder{Quote: quote, PayWith: "wallet"})
+		place, err := orders.Shop{}.Order(tx.Keyring, quote, orders.Method{With: "wallet"})
 		if err != nil {
 			return err
 		}
@@ -55,13 +55,13 @@ func init() {
 		for _, id := range w.known["order"] {
 			o, found := orderviews.Orders.Find(r, id)
 			require.True(w.t, found, "an acknowledged order is lost")
-			if o.Status == order.Completed {
+			if o.Status() == order.Completed {
 				want[o.Buyer] -= o.Total
 				require.True(w.t, orderviews.Holding(r, o.Buyer, o.Lines[0].Item).Whole)
 			}
 		}
 		for _, user := range users {
-			require.Equal(w.t, want[user], walletviews.Balances.Get(r, ledger.Wallet(user)), user)
+			require.Equal(w.t, want[user], walletviews.Balances.Get(r, ledger.Gift.Of(user)), user)
 		}
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/cluster"
 	"storyhall/commands/identity"
+	"storyhall/commands/orders"
 	"storyhall/events"
 	"storyhall/internal/mail"
 	"storyhall/internal/media"
@@ -62,6 +63,7 @@ type site struct {
 	queries  *readapi.API
 	pages    *web.Pages
 	catalog  readapi.Catalog
+	shop     orders.Shop
 	accounts identity.Accounts
 
 	// workers run beside the writer, on every node, and stop before it.
