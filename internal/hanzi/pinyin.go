@@ -66,3 +66,9 @@ func Syllables(prefix string) []string {
 	}
 	return all[from:to:to]
 }
+
+// IsSyllable reports whether letters are one syllable of pinyin.
+func IsSyllable(letters string) bool {
+	_, found := slices.BinarySearch(pinyin().syllables, letters)
+	return found
+}
