@@ -25,7 +25,8 @@ type Signal struct {
 func Latest(after time.Time, searches ...Search) []Search {
 	latest := make([]Search, 0, len(searches))
 	for _, s := range slices.SortedFunc(slices.Values(searches), func(a, b Search) int { return b.At.Compare(a.At) }) {
-		if s.At.After(after) && len(latest) < Kept && !slices.ContainsFunc(latest, func(later Search) bool { return later.Text == s.Text }) {
+		// Events tell the time only to the millisecond.
+		if s.At.Truncate(time.Millisecond).After(after) && len(latest) < Kept && !slices.ContainsFunc(latest, func(later Search) bool { return later.Text == s.Text }) {
 			latest = append(latest, s)
 		}
 	}

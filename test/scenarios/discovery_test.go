@@ -31,7 +31,7 @@ func TestAPromotedAlbumWeighsTenfoldInItsCategoryForItsPeriod(t *testing.T) {
 	ann.OK("GET /search?q=tale&category="+crime, nil).Has(M{"total": 2, "items.0.id": cold, "items.0.promoted": true, "items.1.promoted": false})
 	ann.OK("GET /search?q=hot&category="+crime, nil).Has(M{"total": 1, "items.0.title": "hot tale"})
 	ann.OK("GET /search?q=tale&category="+books, nil).Has(M{"items.1.id": cold, "items.1.promoted": false})
-	ann.OK("GET /home", nil).Has(M{"items.0.categories.0.albums.0.id": cold, "items.0.categories.0.albums.0.promoted": true})
+	ann.OK("GET /home", nil).Has(M{byID(books) + "categories.0.albums.0.id": cold, byID(books) + "categories.0.albums.0.promoted": true})
 	require.Contains(t, string(ann.Fetch("GET /search?category="+crime).Body), "Promoted")
 
 	s.Advance(time.Hour)
@@ -51,9 +51,11 @@ func TestHomeShowsSevenPinnedCategoriesWithSixAlbums(t *testing.T) {
 		albums = append(albums, publishTitle(s, fmt.Sprint("Tale ", i), M{"category_id": pinned[1]}))
 	}
 	s.SignUp("ann").OK("PUT /albums/"+albums[0]+"/subscription", nil)
-	s.Eventually("the hottest is first", func() bool { return indexed(s).OK("GET /home", nil).Str("items.0.categories.1.albums.0.id") == albums[0] })
-	home := s.Stranger.OK("GET /home", nil).Has(M{"items.#": 1, "items.0.categories.1.albums.#": 6})
-	require.Equal(t, pinned[:7], home.Strings("items.0.categories.#.id"))
+	s.Eventually("the hottest is first", func() bool {
+		return indexed(s).OK("GET /home", nil).Str(byID(books)+"categories.1.albums.0.id") == albums[0]
+	})
+	home := s.Stranger.OK("GET /home", nil).Has(M{byID(books) + "categories.1.albums.#": 6})
+	require.Equal(t, pinned[:7], home.Strings(byID(books)+"categories.#.id"))
 }
 
 func TestChartsRankATopCategoryByEachCount(t *testing.T) {
@@ -89,7 +91,9 @@ func TestForYouGoesBySearchesAndListeningUntilTheyAreCleared(t *testing.T) {
 	indexed(s)
 	ann.OK("GET /search?q=lanturn", nil)
 	for range 2 { // while the search waits as a signal, and once it is logged
-		s.Eventually("the listening is saved", func() bool { return indexed(s) != nil && ann.OK("GET /me/for-you", nil).Str("items.1.title") == "Alike" })
+		s.Eventually("the listening is saved", func() bool {
+			return indexed(s) != nil && ann.OK("GET /me/for-you", nil).Str("items.1.title") == "Alike"
+		})
 		ann.OK("GET /me/for-you", nil).Has(M{
 			"items.#": 5, "items.0.title": "Lantern", "items.0.reason.kind": "searched", "items.0.reason.text": "lanturn",
 			"items.1.reason.kind": "listened", "items.1.reason.text": "Heard", "items.2.reason.kind": "popular",

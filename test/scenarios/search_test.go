@@ -45,6 +45,9 @@ func publishTitle(s *sitetest.Site, title string, fields M) string {
 	return album
 }
 
+// byID starts the path to a part of one item of a list.
+func byID(id string) string { return `items.#(id=="` + id + `").` }
+
 func newShelf(s *sitetest.Site, name, parent string, pinned bool) string {
 	return s.Admin.OK("POST /categories", M{"name": M{"en": name}, "parent_id": parent, "pinned": pinned}).ID()
 }
@@ -85,7 +88,7 @@ func TestSearchFiltersSortsAndCounts(t *testing.T) {
 		s.Admin.OK("PATCH /categories/"+books, M{"tag_groups": []M{
 			{"name": M{"en": "Voices"}, "tags": []M{named("Solo"), named("Cast")}}, {"name": M{"en": "Length"}, "tags": []M{named("Long")}},
 		}})
-		tags := s.Stranger.OK("GET /categories", nil).Strings("items.0.tag_groups.#.tags.#.id|@flatten")
+		tags := s.Stranger.OK("GET /categories", nil).Strings(byID(books) + "tag_groups.#.tags.#.id|@flatten")
 		solo, cast, long := tags[0], tags[1], tags[2]
 		a := publishTitle(s, "tale-a", M{"category_id": crime, "tag_ids": []string{solo, long}, "finished": true, "price": 100})
 		publishTitle(s, "tale-b", M{"category_id": books, "tag_ids": []string{cast, long}})
@@ -170,7 +173,8 @@ func TestSuggestionsStartWithWhatIsTypedAndFillUpToTen(t *testing.T) {
 func TestWithoutMeilisearchOnlySearchFails(t *testing.T) {
 	server := meilitest.Start(t)
 	s := sitetest.Start(t, "--meilisearch", server.URL)
-	publishTitle(s, "Dusk", M{"category_id": newShelf(s, "Books", "", false)})
+	books := newShelf(s, "Books", "", false)
+	publishTitle(s, "Dusk", M{"category_id": books})
 	ann := s.SignUp("ann")
 	indexed(s)
 	ann.OK("GET /search?q=dusk", nil).Has(M{"total": 1})
@@ -180,12 +184,14 @@ func TestWithoutMeilisearchOnlySearchFails(t *testing.T) {
 		publishTitle(s, "Dawn", nil)
 		ann.Call("GET /search?q=secret", nil).Refused(503, "search_unavailable")
 		ann.Call("GET /suggest?q=d", nil).Refused(503, "search_unavailable")
-		ann.OK("GET /home", nil).Has(M{"items.0.categories.0.albums.0.title": "Dusk"})
+		ann.OK("GET /home", nil).Has(M{byID(books) + "categories.0.albums.0.title": "Dusk"})
 		ann.OK("GET /me/for-you", nil).Has(M{"items.0.reason.kind": "popular"})
 		for _, page := range []string{"/", "/charts", "/readyz"} {
 			ann.Fetch("GET " + page).Is(200)
 		}
-		s.Eventually("the console says why", func() bool { return s.Admin.OK("GET /admin/projections", nil).Str(`items.#(name=="search").failure`) != "" })
+		s.Eventually("the console says why", func() bool {
+			return s.Admin.OK("GET /admin/projections", nil).Str(`items.#(name=="search").failure`) != ""
+		})
 		s.Restart()
 	}
 	require.NotContains(t, s.Output.String(), "Dawn")
