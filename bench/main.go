@@ -22,6 +22,9 @@ var (
 // races holds each race by name. A race stops at its first error, with must.
 var races = map[string]func(*rig){}
 
+// racesByName holds those that run only when they are named, as they take long or need samples.
+var racesByName = map[string]func(*rig){}
+
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
@@ -33,6 +36,7 @@ func main() {
 	if len(names) == 0 {
 		names = slices.Sorted(maps.Keys(races))
 	}
+	maps.Copy(races, racesByName)
 	var table table
 	binary := buildProduct()
 	defer os.Remove(binary)

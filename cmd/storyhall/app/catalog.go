@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 
 	"storyhall/commands/catalog"
 	"storyhall/projections"
@@ -13,6 +14,7 @@ import (
 // CatalogFlags are the settings of the catalogue and its review.
 type CatalogFlags struct {
 	ReviewFlags `embed:""`
+	SearchFlags `embed:"" group:"Search"`
 }
 
 func (s *site) wireCatalog(ctx context.Context) error {
@@ -24,5 +26,5 @@ func (s *site) wireCatalog(ctx context.Context) error {
 	s.catalog.Routes(s.queries)
 	web.MountCatalog(s.pages, s.catalog)
 	s.wireUploads()
-	return s.wireReview(ctx)
+	return errors.Join(s.wireDiscovery(ctx), s.wireReview(ctx))
 }
