@@ -3,6 +3,7 @@ package readapi
 import (
 	"net/http"
 	"reflect"
+	"time"
 
 	"github.com/goccy/go-json"
 
@@ -23,11 +24,22 @@ type FileOrder struct {
 
 // FileOrderRoute lets an uploader put files in the order that an import would.
 func FileOrderRoute(api *API) {
-	op := api.Operation("POST /file-order", "Put files in playing order", access.Listener, string(access.Listener))
-	op.MaxBodyBytes = 4 << 20
-	api.Answers(&op, httpapi.JSON, reflect.TypeFor[FileOrder]())
-	register(api, op, access.Listener, func(w http.ResponseWriter, _ *Query, in struct{ Body FileList }) error {
-		body, err := json.Marshal(FileOrder{natural.Order(in.Body.Files)})
+	compute(api, "POST /file-order", "Put files in playing order", access.Listener, 4<<20, func(_ *Query, in struct{ Body FileList }) (FileOrder, error) {
+		return FileOrder{natural.Order(in.Body.Files)}, nil
+	})
+}
+
+// compute is Get for a query whose body is larger than most.
+func compute[I, A any](api *API, route, summary string, least access.Role, maxBodyBytes int64, query func(*Query, I) (A, error)) {
+	op := api.Operation(route, summary, least, string(least))
+	op.MaxBodyBytes, op.BodyReadTimeout = maxBodyBytes, 5*time.Minute
+	api.Answers(&op, httpapi.JSON, reflect.TypeFor[A]())
+	register(api, op, least, func(w http.ResponseWriter, q *Query, in I) error {
+		answer, err := query(q, in)
+		if err = q.Outcome(err); err != nil {
+			return err
+		}
+		body, err := json.Marshal(answer)
 		if err == nil {
 			httpapi.Write(w, http.StatusOK, body)
 		}

@@ -7,6 +7,7 @@ export class Problem extends Error {
     const translated = words[`problem.${code}`];
     super(translated && code === "invalid" ? `${translated} ${detail}` : (translated ?? detail));
     this.code = code;
+    this.detail = detail;
   }
 }
 
