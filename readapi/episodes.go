@@ -53,21 +53,25 @@ var albumEpisodes = projections.NewCache(func(r *projections.Reader, id string) 
 })
 
 // keepOrder makes dates and numbers rise through the album, since apps sort by them. It moves a date only back, as
-// apps hide what is in the future, and changes no date or number that was imported or typed.
+// apps hide what is in the future, and changes no date that another feed gave, nor a number that was given.
 func (list episodeList) keepOrder(serial bool) {
 	lastNumbered := -1
 	for i, e := range slices.Backward(list) {
 		if e.item.Episode > 0 {
 			lastNumbered = max(lastNumbered, i)
 		}
-		if i+1 < len(list) && e.track.PublishedAt.IsZero() && !e.item.Date.Before(list[i+1].item.Date) {
+		if i+1 == len(list) || e.item.Date.Before(list[i+1].item.Date) {
+			continue
+		}
+		if date := e.track.PublishedAt; date.IsZero() || e.track.GUID == "" && date.Equal(list[i+1].track.PublishedAt) {
 			list[i].item.Date = list[i+1].item.Date.Add(-time.Second)
 		}
 	}
 	previous := 0
 	for i := range list {
-		// Between numbered episodes one without a number is an extra, but a serial must number those too.
-		if item := &list[i].item; item.Episode == 0 && (serial || i > lastNumbered) {
+		// A serial must number every episode. In another show, one that came without a number or lies between
+		// numbered ones is an extra, or has its number in its title.
+		if item := &list[i].item; item.Episode == 0 && (serial || i > lastNumbered && list[i].track.GUID == "") {
 			item.Episode = previous + 1
 		}
 		previous = cmp.Or(list[i].item.Episode, previous)

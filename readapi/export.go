@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 	"unicode"
 
 	"storyhall/internal/access"
@@ -68,13 +69,21 @@ func exported(q *Query, id string, a album.Album) (out source.Album, files []exp
 	for _, tag := range shelf.Tags(a.Tags) {
 		out.Tags = append(out.Tags, tag.Name.In(a.Lang))
 	}
+	episodes, err := albumEpisodes.Get(q.Reader, id)
+	if err != nil {
+		q.Fail(err)
+	}
+	dates := map[string]time.Time{} // as the feed has them
+	for _, e := range episodes {
+		dates[e.id] = e.item.Date
+	}
 	for member := range catalog.AllTracks.All(q, id) {
 		t := catalog.Tracks.Get(q, store.ID(member)).Latest()
 		name := strings.TrimSpace(fmt.Sprintf("%04d %s", t.Number, fileName(t.Title)))
 		out.Tracks = append(out.Tracks, source.Track{
 			Audio: cmp.Or(file(name, t.Audio.Key), t.Audio.URL), Type: t.Audio.Type, Bytes: t.Audio.Bytes, DurationMS: t.Audio.DurationMS,
 			GUID: cmp.Or(t.GUID, store.ID(member)), Title: t.Title, Notes: t.Notes, Season: t.Season, Episode: t.Episode, Free: t.Free,
-			PublishedAt: t.Date(), ReleaseAt: t.ReleaseAt, Chapters: t.Chapters, Cover: file(name, t.Cover), Transcript: file(name, t.Transcript),
+			PublishedAt: cmp.Or(dates[store.ID(member)], t.Date()), ReleaseAt: t.ReleaseAt, Chapters: t.Chapters, Cover: file(name, t.Cover), Transcript: file(name, t.Transcript),
 		})
 	}
 	return out, files

@@ -13,12 +13,14 @@ import (
 
 	"storyhall/commands"
 	"storyhall/commands/catalog"
+	"storyhall/commands/review"
 	"storyhall/events"
 	"storyhall/internal/fetch"
 	"storyhall/internal/media"
 	"storyhall/internal/natural"
 	"storyhall/internal/problem"
 	"storyhall/internal/source"
+	"storyhall/internal/wordlist"
 )
 
 // maxBodyBytes is above any batch that source makes.
@@ -53,16 +55,21 @@ type supply struct {
 	source.Wanted
 	request *commands.Request
 	lang    string
+	words   *wordlist.List
 
-	handled map[source.Part]bool
-	stored  events.TrackAdded // with an album's cover in its Cover
-	tags    natural.File
-	remarks []source.Remark
+	handled           map[source.Part]bool
+	recorded          events.TrackAdded // as its audio describes it
+	cover, transcript string            // keys in the media store
+	tags              natural.File
+	remarks           []source.Remark
 }
 
 func (f Supplier) supply(r *commands.Request, c catalog.OneAlbum) (commands.Decision[source.Outcome], error) {
 	s := &supply{Supplier: f, request: r, handled: map[source.Part]bool{}}
-	if err := r.Read(func(tx *commands.Tx) error { s.lang = catalog.Albums.Get(tx, c.ID).Lang; return nil }); err != nil {
+	if err := r.Read(func(tx *commands.Tx) error {
+		s.lang, s.words = catalog.Albums.Get(tx, c.ID).Lang, review.Words(tx)
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	var unused bool
@@ -158,12 +165,13 @@ func (s *supply) keep(part source.Part, file io.Reader, err error) error {
 func (s *supply) decide(tx *commands.Tx) (out source.Outcome, unused bool, err error) {
 	out.Remarks = slices.Clone(s.remarks)
 	if s.Track == nil {
-		if unused = s.stored.Cover == "" || catalog.Albums.Get(tx, s.Album).Latest().Cover != ""; !unused {
-			_, err = catalog.Edit(tx, catalog.EditAlbum{OneAlbum: catalog.OneAlbum{ID: s.Album}, Cover: &s.stored.Cover})
+		if unused = s.cover == "" || catalog.Albums.Get(tx, s.Album).Latest().Cover != ""; !unused {
+			_, err = catalog.Edit(tx, catalog.EditAlbum{OneAlbum: catalog.OneAlbum{ID: s.Album}, Cover: &s.cover})
 		}
 		return out, unused, err
 	}
-	track := described(*s.Track, s.stored)
+	track := described(*s.Track, s.recorded)
+	track.Cover, track.Transcript = cmp.Or(s.cover, track.Cover), s.transcript
 	id, known := findTrack(tx, s.Album, s.Track.Key)
 	switch had := catalog.Tracks.Get(tx, id).Latest(); {
 	case known && had.Audio.Key != "":
@@ -180,7 +188,6 @@ func (s *supply) decide(tx *commands.Tx) (out source.Outcome, unused bool, err e
 		_, err = catalog.EditTrack(tx, change)
 		return out, false, err
 	}
-	track.Album = s.Album
 	added, err := catalog.AddTrack(tx, track)
 	if err == nil && s.Before != "" {
 		move(tx, s.Album, map[string][]string{s.Before: {added.ID}})

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
 	"github.com/google/uuid"
@@ -258,7 +259,10 @@ func (r feedReader) markdown(where, text string) string {
 }
 
 // line returns a title on one line.
-func line(text string, most int) string { return Clip(strings.Join(strings.Fields(text), " "), most) }
+func line(text string, most int) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || unicode.IsControl(r) })
+	return Clip(strings.TrimSpace(strings.Join(words, " ")), most)
+}
 
 // number returns a count that a feed gives, or 0 for anything else.
 func number(text string, most int) int {

@@ -97,19 +97,20 @@ func TestWhatIsNoSourceIsRefusedWithItsCause(t *testing.T) {
 func TestATablesRows(t *testing.T) {
 	c := read(t, "a.csv", `My catalogue
 Title;Author;Categories;Price;Track Title;Audio;Published At
-三国;罗贯中;有声书/小说;18,9;一;disc\1.mp3;2024/1/2 8:00
+三国;罗贯中;有声书/小说;1.200,9;一;disc\1.mp3;2024/1/2 8:00
 三国;罗贯中;;;二;https://cdn.example/2.mp3;2024-01-03T00:00:00Z
 三国;罗贯中;;;三;../3.mp3;
 三国;罗贯中;;;四;4.mp3;01/02/2024
 水浒;;;1.000;;;
 水浒;;;;一;1.mp3;
+Total;;;1201;;;
 `)
 	require.Len(t, c.Albums, 1)
 	a := c.Albums[0]
-	assert.Equal(t, []any{[]string{"有声书", "小说"}, "paid", int64(1890), "zh"}, []any{a.Categories, a.Terms.Access, a.Terms.Price, a.Lang})
+	assert.Equal(t, []any{[]string{"有声书", "小说"}, "paid", int64(120090), "zh"}, []any{a.Categories, a.Terms.Access, a.Terms.Price, a.Lang})
 	require.Len(t, a.Tracks, 2)
 	assert.Equal(t, "disc/1.mp3 2024-01-02 00:00:00 +0000 UTC", fmt.Sprint(a.Tracks[0].Audio, " ", a.Tracks[0].PublishedAt))
-	assert.Regexp(t, `line 5 true .*below the file's own folder.*\nline 6 true .*the day or the month.*\nline 7 true price .*\nline 8 true price `, remarks(c),
+	assert.Regexp(t, `line 9 false .*total.*\nline 5 true .*below the file's own folder.*\nline 6 true .*the day or the month.*\nline 7 true price .*\nline 8 true price `, remarks(c),
 		"no row of an album with a wrong price makes it free")
 }
 

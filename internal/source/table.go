@@ -42,6 +42,8 @@ func columns(names ...string) (all []table.Column) {
 	return all
 }
 
+var total = regexp.MustCompile(`(?i)^((grand )?total|sum|合计|合計|总计|總計)[:：]?$`)
+
 type tableFormat func(io.Reader, string, ...table.Column) ([]table.Row, error)
 
 // readTable makes an album of the rows that share an id, or a title and an author, and a track of each with audio.
@@ -57,6 +59,10 @@ func readTable(format tableFormat, file io.Reader, prefix, dir string, o Options
 	where := func(row table.Row) string { return fmt.Sprintf("%sline %d", prefix, row.Line) }
 	var albums [][]table.Row
 	places := map[string]int{}
+	if last := rows[len(rows)-1]; len(rows) > 1 && total.MatchString(last.Get("title")) && last.Get("author")+last.Get("intro")+last.Get("audio") == "" {
+		c.note(where(last), "It looks like the sheet's total, and is left out.")
+		rows = rows[:len(rows)-1]
+	}
 	for _, row := range rows {
 		if row.Err != nil {
 			c.reject(where(row), row.Err)
@@ -97,7 +103,7 @@ type cells struct {
 
 func (c *cells) album(where string) (Album, error) {
 	a := Album{
-		Where: where, ID: c.text("id", maxAddress), Title: c.text("title", MaxTitle), Author: c.text("author", MaxTitle), Intro: c.text("intro", maxText),
+		Where: where, ID: c.text("id", maxAddress), Title: c.title("title"), Author: c.title("author"), Intro: c.text("intro", maxText),
 		Categories: c.row("categories").List("categories", ">|,;，；、"), Tags: c.row("tags").List("tags", "|,;，；、"), Cover: c.file("cover"),
 		Finished: c.flag("finished"), Private: c.flag("private"), Explicit: c.flag("explicit"), FeedGUID: c.text("feed_guid", 64),
 		Terms: terms.Terms{
@@ -113,6 +119,9 @@ func (c *cells) album(where string) (Album, error) {
 	if feed := (events.Podcast{Category: podcast.Category(podcast.Levels(c.get("feed_category"))...), Episodic: c.flag("episodic")}); feed != (events.Podcast{}) {
 		a.Podcast = &feed
 	}
+	if a.Title == "" {
+		c.fail(problem.ErrInvalid.Withf("title is empty."))
+	}
 	var err error
 	a.Lang, err = Language(cmp.Or(c.get("lang"), c.Lang))
 	c.fail(err)
@@ -121,7 +130,7 @@ func (c *cells) album(where string) (Album, error) {
 }
 
 func (c *cells) track(where string) (Track, error) {
-	t := Track{Where: where, Audio: c.file("audio"), GUID: c.text("guid", maxAddress), Title: c.text("track_title", MaxTitle)}
+	t := Track{Where: where, Audio: c.file("audio"), GUID: c.text("guid", maxAddress), Title: c.title("track_title")}
 	if t.Audio == "" {
 		if t.Title != "" {
 			c.fail(problem.ErrInvalid.Withf("The track has a title but no audio."))
@@ -157,6 +166,8 @@ func (c *cells) text(column string, most int) string {
 	}
 	return text
 }
+
+func (c *cells) title(column string) string { return line(c.text(column, MaxTitle), MaxTitle) }
 
 // file returns a URL, or a path that stays inside the source's folder.
 func (c *cells) file(column string) string {
@@ -207,7 +218,11 @@ func (c *cells) length(text string) int64 {
 	return ms
 }
 
-var decimal = regexp.MustCompile(`^(\d{1,8})(?:[.,](\d+))?$`)
+var (
+	decimal = regexp.MustCompile(`^(\d{1,8})(?:[.,](\d+))?$`)
+	// thousands matches where the mark between thousands can't be taken for the decimal one.
+	thousands = regexp.MustCompile(`^(\d{1,3})(?:,(\d{3}\.\d+)|\.(\d{3},\d+)|[ '](\d{3}(?:[.,]\d+)?))$`)
+)
 
 // price reads whole units, as people write them. It takes no more decimals than the currency has, so 1,000 is refused.
 func (c *cells) price() money.Amount {
@@ -216,7 +231,7 @@ func (c *cells) price() money.Amount {
 		return 0
 	}
 	digits, _ := money.Digits(c.Currency)
-	parts := decimal.FindStringSubmatch(text)
+	parts := decimal.FindStringSubmatch(thousands.ReplaceAllString(text, "$1$2$3$4"))
 	if parts == nil || len(parts[2]) > digits {
 		c.fail(problem.ErrInvalid.Withf("price must be a plain number of %s, such as %s, not %.40q.", c.Currency, money.Decimal(1890, c.Currency), text))
 		return 0

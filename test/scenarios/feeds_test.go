@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/xml"
 	"image/jpeg"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +21,18 @@ import (
 	"storyhall/test/sitetest"
 )
 
+var (
+	feedHTML = regexp.MustCompile(`(?s)<!\[CDATA\[[^\]].*?\]\]>`)
+	emptyTag = regexp.MustCompile(`<[\w:]+>\s*</|<[\w:]+/>|=""|CDATA`)
+)
+
 // readFeed fetches a feed as an app does, and checks all that PSP-1 and Apple require of it.
 func readFeed(s *sitetest.Site, address string, headers ...string) *rss.Feed {
 	t := s.T
 	t.Helper()
 	body := s.Stranger.Fetch("GET "+address, headers...).Is(200).Body
 	require.NoError(t, xml.Unmarshal(body, new(struct{})))
-	assert.NotRegexp(t, `<[\w:]+>\s*</|<[\w:]+/>|=""|CDATA\[\]\]`, string(body), "an empty tag")
+	assert.Empty(t, emptyTag.FindString(feedHTML.ReplaceAllString(string(body), "text")))
 	feed, err := new(rss.Parser).Parse(bytes.NewReader(body))
 	require.NoError(t, err)
 	assert.NotContains(t, []string{feed.Title, feed.Description, feed.Link, feed.Language, feed.ITunesExt.Author, feed.Extensions["atom"]["link"][0].Attrs["href"]}, "")

@@ -163,12 +163,12 @@ func TestAnExportImportsElsewhereWhole(t *testing.T) {
 		album := newestAlbum(s)
 		all = append(all, s.Admin.OK("GET /albums/"+album, nil).Str("{title,intro,author,category_id,tag_ids,access,price,discount_percent}"))
 		for _, id := range s.Admin.OK("GET /albums/"+album+"/tracks", nil).Strings("items.#.id") {
-			all = append(all, s.Admin.OK("GET /tracks/"+id, nil).Str("{title,notes,season,chapters,duration_ms,published_at}"))
+			all = append(all, s.Admin.OK("GET /tracks/"+id, nil).Str("{title,notes,season,chapters,duration_ms}"))
 		}
 		feed := readFeed(s, "/api/v1/albums/"+album+"/feed.xml")
 		assert.Contains(t, feed.ITunesExt.Image, "/covers/")
 		transcript := download(s, "GET "+feed.Items[0].Extensions["podcast"]["transcript"][0].Attrs["url"]).Is(200)
-		return append(all, feed.Extensions["podcast"]["guid"][0].Value, feed.Items[0].GUID.Value, string(transcript.Body))
+		return append(all, feed.Extensions["podcast"]["guid"][0].Value, feed.Items[0].GUID.Value, feed.Items[0].PubDate, string(transcript.Body))
 	}
 	assert.Equal(t, describe(s), describe(other))
 }
