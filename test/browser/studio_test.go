@@ -45,7 +45,7 @@ func TestFromApplyingToAPublishedAlbumInTheStudio(t *testing.T) {
 	b.Fill("chapters", "0:00 Wind\n\n0：00.5 - Rain").Press("Save").Until(`document.querySelector("[name=chapters]").value.includes("0:00.500 Rain")`).Shot("track")
 
 	b.Press("The Lantern Keeper").Press("Publish").See("Unpublish")
-	s.Admin.OK("POST /admin/reviews/albums/"+album+"/verdicts", M{"verdict": "approve"})
+	s.Admin.OK("POST /admin/reviews/albums/"+album+"/verdicts", M{"verdict": "approve", "through": 1 << 40})
 	b.Go("/categories").Shot("categories").Press("Fiction").Press("Solo").Shot("category").Click(".tile").See("18.90").See("Ann Keeper").Shot("album-phone")
 	b.Until(`document.querySelector("img.cover").naturalWidth === 480`).Resize(1200, 800).Shot("album-wide").Press("Notes and chapters").See("Rain")
 }

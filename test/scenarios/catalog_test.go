@@ -20,7 +20,15 @@ func judgeAlbum(s *sitetest.Site, album, reason string) {
 	if reason == "" {
 		verdict = "approve"
 	}
-	s.Admin.OK("POST /admin/reviews/albums/"+album+"/verdicts", M{"verdict": verdict, "reason": reason})
+	s.Admin.OK("POST /admin/reviews/albums/"+album+"/verdicts", M{"verdict": verdict, "reason": reason, "through": 1 << 40})
+}
+
+// untrustedCreator returns a creator whose work waits for a moderator.
+func untrustedCreator(s *sitetest.Site) *sitetest.User {
+	s.T.Helper()
+	ann := s.SignUp("ann", access.Creator)
+	s.Admin.OK("DELETE /admin/trusted/"+ann.ID, nil)
+	return ann
 }
 
 // reviewedAlbum returns a creator's published album of one track.
@@ -36,7 +44,7 @@ func reviewedAlbum(creator *sitetest.User, fields M) (album, track string) {
 func TestAnEditIsReviewedWhileThePublishedVersionStaysUp(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
-	ann := s.SignUp("ann", access.Creator)
+	ann := untrustedCreator(s)
 	album, track := reviewedAlbum(ann, M{"title": "First"})
 	at := "/albums/" + album
 
@@ -63,7 +71,7 @@ func TestARejectionTellsTheCreatorWhy(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.OK("PUT /admin/word-list", M{"words": []string{"casino"}})
-	ann := s.SignUp("ann", access.Creator)
+	ann := untrustedCreator(s)
 	album := ann.OK("POST /albums", M{"title": "Tips", "intro": "A ca**si**n&#111;"}).ID()
 	require.Contains(t, ann.OK("POST /albums/"+album+"/publish", nil).Has(M{"status": "rejected"}).Str("reason"), "casino")
 	track := ann.Upload(album, "Casino.wav", sitetest.Tone(time.Second)).Has(M{"status": "rejected"}).ID()
@@ -79,7 +87,7 @@ func TestARejectionTellsTheCreatorWhy(t *testing.T) {
 func TestACoverIsPublicOnlyOnceItHasPassed(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
-	ann := s.SignUp("ann", access.Creator)
+	ann := untrustedCreator(s)
 	album, _ := reviewedAlbum(ann, M{"title": "Painted"})
 	var file bytes.Buffer
 	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 30, 20))))
@@ -190,7 +198,6 @@ func TestAnEditorWorksOnAnAlbumButNotOnItsMoney(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
 	ann, bo, cy := s.SignUp("ann", access.Creator), s.SignUp("bo"), s.SignUp("cy")
-	s.Admin.OK("PUT /admin/trusted/"+ann.ID, nil)
 	album := ann.OK("POST /albums", M{"title": "Ours", "access": "paid", "price": 900}).ID()
 	at := "/albums/" + album
 	invite := func() M { return M{"token": ann.OK("POST "+at+"/invitations", nil).Str("token")} }
@@ -253,7 +260,7 @@ func TestTracksAreReorderedScheduledAndFoundByNumber(t *testing.T) {
 func TestAnErasedCreatorsAlbumsLeaveTheShop(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
-	ann := s.SignUp("ann", access.Creator)
+	ann := untrustedCreator(s)
 	album, _ := reviewedAlbum(ann, M{"title": "Gone"})
 	ann.OK("DELETE /me", M{"password": sitetest.Password})
 	s.Stranger.Call("GET /albums/"+album, nil).Refused(404, "no_such_album")
