@@ -105,7 +105,7 @@ func (n *Node) lead(ctx context.Context) error {
 }
 
 func (n *Node) serve(ctx context.Context) error {
-	messages, err := n.Conn.Subscribe(messageSubject+">", n.receive)
+	messages, err := n.Conn.Subscribe(messageSubject, n.receive)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/goccy/go-json"
 	"github.com/nats-io/nats.go"
@@ -12,7 +11,7 @@ import (
 	"storyhall/internal/problem"
 )
 
-const messageSubject = "storyhall.messages."
+const messageSubject, nameHeader = "storyhall.messages", "Message"
 
 // receipt is what became of a message.
 type receipt struct {
@@ -33,7 +32,7 @@ func (n *Node) Relay(ctx context.Context, name string, data []byte) (uint64, err
 }
 
 func (n *Node) relay(ctx context.Context, name string, data []byte) (uint64, error) {
-	answer, err := n.Conn.RequestWithContext(ctx, messageSubject+name, data)
+	answer, err := n.Conn.RequestMsgWithContext(ctx, &nats.Msg{Subject: messageSubject, Header: nats.Header{nameHeader: {name}}, Data: data})
 	if err != nil {
 		return 0, fmt.Errorf("reach the writer: %w (%w)", err, problem.ErrUnavailable)
 	}
@@ -50,7 +49,7 @@ func (n *Node) relay(ctx context.Context, name string, data []byte) (uint64, err
 // receive decides another node's message. It does not wait, so that messages share commits.
 func (n *Node) receive(m *nats.Msg) {
 	go func() {
-		name := strings.TrimPrefix(m.Subject, messageSubject)
+		name := m.Header.Get(nameHeader)
 		position, err := n.Writer.Receive(name, m.Data)
 		r := receipt{position, problem.From(err)}
 		if err != nil && r.Problem == nil {
