@@ -28,6 +28,9 @@ const drainTime = 5 * time.Second
 func (s *site) wireHTTP(context.Context) (err error) {
 	s.router = chi.NewRouter()
 	s.router.Use(middleware.GetHead)
+	if s.S3 != "" {
+		s.router.Use(media.NoteHeads)
+	}
 	api := httpapi.New(s.router, s.logger)
 	api.Proxies = httpapi.Proxies{Nodes: s.vault.Signer("client address")}
 	s.commands = &commands.API{API: api, Writer: s.writer}

@@ -28,6 +28,9 @@ func (s *site) openMedia(ctx context.Context) error {
 	if err == nil && s.CDN != "" {
 		files, err = media.BehindVOD(files, s.CDN, s.CDNKey, s.CDNReferrers)
 	}
+	if s.S3 != "" {
+		files = media.Remote{Store: files, Links: s.mediaLinks()}
+	}
 	spool := filepath.Join(s.Data, "spool")
 	s.media = &media.Library{Store: files, SpoolDir: spool, Room: s.room, Logger: s.logger}
 	return errors.Join(err, os.RemoveAll(spool), os.MkdirAll(spool, 0o700))
