@@ -3,6 +3,8 @@ package readapi
 import (
 	"cmp"
 	"net/http"
+	"strconv"
+	"strings"
 	"time"
 
 	"storyhall/events"
@@ -11,6 +13,7 @@ import (
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
 	"storyhall/internal/terms"
+	"storyhall/projections"
 	"storyhall/projections/catalog"
 )
 
@@ -75,12 +78,43 @@ func (c Catalog) Tracks(q *Query, in TrackFilter) (List[Track], error) {
 	if err != nil {
 		return List[Track]{}, err
 	}
-	standing := a.Value.Standing(q)
-	order, page := in.page()
-	return list(q, catalog.TrackList, in.ID, order, page, func(id string) (Track, bool) {
-		t, found := catalog.Tracks.Find(q, id)
-		return trackOf(id, t, a.Value.view, standing), found
-	}), nil
+	var page trackPage
+	if order, paging := in.page(); order == Ascending && paging.Cursor == "" {
+		page, err = firstTracks.Get(q.Reader, in.ID+" "+strconv.Itoa(paging.Limit))
+	} else {
+		page = readTracks(q.Reader, in.ID, order, paging)
+	}
+	standing, out := a.Value.Standing(q), List[Track]{make([]Track, len(page.Items)), page.NextCursor}
+	for i := range page.Items {
+		out.Items[i] = trackOf(page.Items[i].id, page.Items[i].track, a.Value.view, standing)
+	}
+	return out, err
+}
+
+// trackPage is a page of tracks, without their long parts, before anything that depends on who asks.
+type trackPage List[listedTrack]
+
+type listedTrack struct {
+	id    string
+	track album.Track
+}
+
+// Size is about how much memory the page takes.
+func (p trackPage) Size() int { return 1024 * len(p.Items) }
+
+// firstTracks holds the page that opens each album, by the album's id and the page's limit.
+var firstTracks = projections.NewCache(func(r *projections.Reader, key string) (trackPage, error) {
+	id, digits, _ := strings.Cut(key, " ")
+	limit, err := strconv.Atoi(digits)
+	return readTracks(r, id, Ascending, Paging{Limit: limit}), err
+})
+
+func readTracks(r *projections.Reader, id string, order Order, paging Paging) trackPage {
+	return trackPage(list(r, catalog.TrackList, id, order, paging, func(id string) (listedTrack, bool) {
+		t, found := catalog.Tracks.Find(r, id)
+		t.Notes, t.Chapters, t.Proposed = "", nil, nil
+		return listedTrack{id, t}, found
+	}))
 }
 
 // TrackDetails is all that a listener may know of a track.

@@ -9,7 +9,7 @@ import (
 	"storyhall/readapi"
 )
 
-const tracksPerPage = 50
+const tracksPerPage = 30
 
 // MountCatalog serves the pages of albums, tracks and categories, and the studio.
 func MountCatalog(pages *Pages, catalog readapi.Catalog) {

@@ -87,7 +87,7 @@ func StartBulkEdit(tx *commands.Tx, c EditTracks) (Edited, error) {
 	zone := site.Settings(tx).Zone()
 	for i, id := range tracks {
 		t := Tracks.Get(tx, id)
-		if _, err := bulkChange(c.BulkEdit, i, t, zone).appliedTo(tx, t, a); err != nil {
+		if _, err := bulkChange(c.BulkEdit, i, t, zone).appliedTo(tx, t); err != nil {
 			return Edited{}, problem.From(err).Withf("Track %d: %v", t.Number, err)
 		}
 	}
@@ -126,11 +126,11 @@ func continueBulkEdit(tx *commands.Tx, id string) (more bool) {
 	tx.Actor = access.Actor{ID: job.By} // review asks who wrote the new titles
 	done, zone := bulkDone.Get(tx, id), site.Settings(tx).Zone()
 	for size := 0; done < len(job.Tracks) && size < bulkPageBytes; done++ {
-		t, a, err := openTrack(tx, job.Tracks[done])
+		t, _, err := openTrack(tx, job.Tracks[done])
 		if err != nil {
 			continue
 		}
-		if wanted, err := bulkChange(job.Edit, done, t, zone).appliedTo(tx, t, a); err == nil {
+		if wanted, err := bulkChange(job.Edit, done, t, zone).appliedTo(tx, t); err == nil {
 			changeTrack(tx, job.Tracks[done], t, wanted)
 			size += bulkTrackBytes + len(wanted.Notes) + chapterBytes(wanted.Chapters)
 		}

@@ -80,6 +80,21 @@ func Release(tx *commands.Tx, id string) {
 	}
 }
 
+// LastOrder returns when the latest order for an album or its tracks was placed, or the zero time. The orders set it.
+var LastOrder func(tx *commands.Tx, album string) time.Time
+
+// recallWithin is how long a new track can be taken back from those who bought its album before it came out.
+const recallWithin = 24 * time.Hour
+
+// bought reports whether buyers have a claim to a track.
+func bought(tx *commands.Tx, t album.Track) bool {
+	if t.Status != album.Published {
+		return false
+	}
+	last := LastOrder(tx, t.Album)
+	return !last.IsZero() && (!last.Before(t.ReleasedAt) || tx.Now.Sub(t.ReleasedAt) > recallWithin)
+}
+
 // ReleaseOnTime answers ReleaseTimer.
 func ReleaseOnTime(tx *commands.Tx, id string) error {
 	if t, _, err := openTrack(tx, id); err == nil && t.Status == album.Scheduled {

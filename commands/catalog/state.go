@@ -15,7 +15,7 @@ import (
 // The refusals to change an album or its tracks.
 var (
 	ErrTakenDown = problem.New(http.StatusConflict, "taken_down", "A moderator has taken this album down.")
-	ErrOffered   = problem.New(http.StatusConflict, "offered_for_sale", "This has been on sale, and buyers keep what they bought.")
+	ErrBought    = problem.New(http.StatusConflict, "has_buyers", "Buyers keep what they bought, so this track can't be deleted or put off. You can replace its audio.")
 )
 
 var tables = album.NewTables(commands.Schema)

@@ -112,7 +112,7 @@ func EditTrack(tx *commands.Tx, c ChangeTrack) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	wanted, err := c.appliedTo(tx, t, a)
+	wanted, err := c.appliedTo(tx, t)
 	switch {
 	case err != nil:
 		return Outcome{}, err
@@ -143,7 +143,7 @@ func changeTrack(tx *commands.Tx, id string, t album.Track, wanted events.TrackA
 }
 
 // appliedTo returns the track as the command wants it, or why it can't be.
-func (c ChangeTrack) appliedTo(tx *commands.Tx, t album.Track, a album.Album) (events.TrackAdded, error) {
+func (c ChangeTrack) appliedTo(tx *commands.Tx, t album.Track) (events.TrackAdded, error) {
 	wanted := t.Latest().TrackAdded
 	album.Set(&wanted.Title, c.Title)
 	album.Set(&wanted.Notes, c.Notes)
@@ -155,8 +155,8 @@ func (c ChangeTrack) appliedTo(tx *commands.Tx, t album.Track, a album.Album) (e
 	album.Set(&wanted.Episode, c.Episode)
 	album.Set(&wanted.Free, c.Free)
 	album.Set(&wanted.ReleaseAt, c.ReleaseAt)
-	if wanted.ReleaseAt.After(tx.Now) && t.Status == album.Published && a.Offered {
-		return wanted, ErrOffered.Withf("Track %d has been on sale, so it can't be taken back from its buyers.", t.Number)
+	if wanted.ReleaseAt.After(tx.Now) && bought(tx, t) {
+		return wanted, ErrBought
 	}
 	return checkedTrack(wanted)
 }
@@ -195,14 +195,14 @@ func dropTrackEdit(tx *commands.Tx, id string) {
 	review.Withdraw(tx, trackKind, id)
 }
 
-// DeleteTrack does away with a track that nobody can have bought.
+// DeleteTrack does away with a track that nobody has bought.
 func DeleteTrack(tx *commands.Tx, c OneTrack) error {
-	t, a, err := openTrack(tx, c.ID)
+	t, _, err := openTrack(tx, c.ID)
 	switch {
 	case err != nil:
 		return err
-	case t.Status == album.Published && a.Offered:
-		return ErrOffered.Withf("This track has been on sale, and buyers keep what they bought. You can replace its audio.")
+	case bought(tx, t):
+		return ErrBought
 	}
 	ReleaseTimer.Cancel(tx, c.ID)
 	review.Withdraw(tx, trackKind, c.ID)

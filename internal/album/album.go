@@ -74,7 +74,6 @@ type Album struct {
 	Status      Status
 	Reason      string    `json:",omitempty"` // of a rejection or takedown
 	Submitter   string    `json:",omitempty"` // who last asked for review
-	Offered     bool      `json:",omitempty"` // whether it has ever been on sale
 	PublishedAt time.Time `json:",omitzero"`  // for the first time
 	ReleasedAt  time.Time `json:",omitzero"`  // of the latest track
 	Tracks      int       `json:",omitempty"` // that are released
@@ -121,7 +120,6 @@ func (a *Album) Apply(e *events.Event) {
 	case events.EditorRemoved:
 		a.Editors = slices.DeleteFunc(slices.Clone(a.Editors), func(user string) bool { return user == d.User })
 	}
-	a.Offered = a.Offered || a.Listed() && a.Terms.Sells(a.Terms.SoldAs)
 }
 
 func (a *Album) revise(r events.AlbumRevision) {

@@ -8,13 +8,13 @@ import (
 
 func TestOnlyTextAndLinksAreLeft(t *testing.T) {
 	for source, want := range map[string]string{
-		"**a**\nb":                                  "<p><strong>a</strong><br>\nb</p>",
-		"[a](https://example.org)":                  `<p><a href="https://example.org" rel="nofollow noreferrer">a</a></p>`,
-		"[a](javascript:alert(1))":                  "<p>a</p>",
-		"![a](https://example.org/a.png)":           "<p></p>",
-		`<p onclick="x()" data-api="DELETE /me">a`:  "<p>a",
-		"<script>x()</script><style>p{}</style>":    "",
-		"1 < 2 & 3":                                 "<p>1 &lt; 2 &amp; 3</p>",
+		"**a**\nb":                                   "<p><strong>a</strong><br>\nb</p>",
+		"[a](https://example.org)":                   `<p><a href="https://example.org" rel="nofollow noreferrer">a</a></p>`,
+		"[a](javascript:alert(1))":                   "<p>a</p>",
+		"![a](https://example.org/a.png)":            "<p></p>",
+		`<p onclick="x()" data-api="DELETE /me">a`:   "<p>a",
+		"<script>x()</script><style>p{}</style>":     "",
+		"1 < 2 & 3":                                  "<p>1 &lt; 2 &amp; 3</p>",
 		"</div></div>a<div><form><button>b</button>": "ab",
 	} {
 		require.Equal(t, want, HTML(source), source)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"storyhall/internal/access"
+	"storyhall/internal/client"
 	"storyhall/test/sitetest"
 )
 
@@ -89,12 +90,13 @@ func TestACoverIsPublicOnlyOnceItHasPassed(t *testing.T) {
 	s := sitetest.Start(t)
 	ann := untrustedCreator(s)
 	album, _ := reviewedAlbum(ann, M{"title": "Painted"})
+	asImage := func(file []byte) client.Body { return client.Body{Reader: bytes.NewReader(file), Type: "image/png"} }
 	var file bytes.Buffer
 	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 30, 20))))
 
-	ann.Call("PUT /albums/"+album+"/cover", bytes.NewReader([]byte("<svg/>"))).Refused(422, "unreadable_image")
-	s.SignUp("bo").Call("PUT /albums/"+album+"/cover", bytes.NewReader(file.Bytes())).Refused(403, "forbidden")
-	ann.OK("PUT /albums/"+album+"/cover", &file).Has(M{"edit.status": "in_review"})
+	ann.Call("PUT /albums/"+album+"/cover", asImage([]byte("<svg/>"))).Refused(422, "unreadable_image")
+	s.SignUp("bo").Call("PUT /albums/"+album+"/cover", asImage(file.Bytes())).Refused(403, "forbidden")
+	ann.OK("PUT /albums/"+album+"/cover", asImage(file.Bytes())).Has(M{"edit.status": "in_review"})
 	cover := "GET " + ann.OK("GET /studio/albums/"+album, nil).Str("cover_url")
 	require.Equal(t, "no-store", ann.Fetch(cover).Is(200).Header.Get("Cache-Control"))
 	s.Stranger.Fetch(cover).Is(404)
@@ -122,9 +124,15 @@ func TestBuyersKeepAnAlbumUntilItIsTakenDown(t *testing.T) {
 
 	s.Admin.OK("PATCH /tracks/"+tracks[2], M{"free": true})
 	require.Equal(t, []string{"false", "true", "false"}, s.Stranger.OK("GET "+at+"/tracks", nil).Strings("items.#.locked"))
-	s.Admin.Call("DELETE /tracks/"+tracks[1], nil).Refused(409, "offered_for_sale")
-	s.Admin.Call("PATCH /tracks/"+tracks[1], M{"release_at": s.Now().Add(time.Hour)}).Refused(409, "offered_for_sale")
+	s.Admin.Call("DELETE /tracks/"+tracks[1], nil).Refused(409, "has_buyers")
+	s.Admin.Call("PATCH /tracks/"+tracks[1], M{"release_at": s.Now().Add(time.Hour)}).Refused(409, "has_buyers")
 	s.Admin.Call("DELETE "+at, nil).Refused(409, "was_published")
+	s.Advance(time.Minute)
+	late := s.Admin.Upload(album, "Four.wav", sitetest.Tone(time.Second)).ID()
+	s.Admin.OK("PATCH /tracks/"+late, M{"release_at": s.Now().Add(time.Hour)}).Has(M{"status": "scheduled"})
+	s.Admin.OK("PATCH /tracks/"+late, M{"release_at": time.Time{}})
+	s.Advance(25 * time.Hour)
+	s.Admin.Call("DELETE /tracks/"+late, nil).Refused(409, "has_buyers")
 
 	for _, hide := range []func(){
 		func() { s.Admin.OK("PATCH "+at, M{"private": true}) },
@@ -231,7 +239,9 @@ func TestTracksAreReorderedScheduledAndFoundByNumber(t *testing.T) {
 	s := sitetest.Start(t)
 	album, tracks := s.Publish(M{"title": "Serial"}, "第十章", "第二章", "第一章", "Extra")
 	at := "/albums/" + album
-	titles := func(query string) []string { return s.Stranger.OK("GET "+at+"/tracks"+query, nil).Strings("items.#.title") }
+	titles := func(query string) []string {
+		return s.Stranger.OK("GET "+at+"/tracks"+query, nil).Strings("items.#.title")
+	}
 
 	s.Admin.OK("POST /tracks/"+tracks[3]+"/move", M{"number": 1})
 	require.Equal(t, []string{"Extra", "第十章", "第二章", "第一章"}, titles(""))
