@@ -1,0 +1,3 @@
+package access_test
+
+func init() { sharedReads = append(sharedReads, "GET /albums/{id}/listening") }
