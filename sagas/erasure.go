@@ -5,12 +5,14 @@ import (
 
 	"storyhall/commands"
 	"storyhall/commands/identity"
+	"storyhall/commands/review"
 	"storyhall/events"
 	"storyhall/internal/media"
 )
 
 // Erasure: once the account has ended, destroy the key that opens what the log holds of the person.
 func init() {
+	after[events.PersonErased](review.WithdrawWritings)
 	after[events.PersonErased](func(tx *commands.Tx, user string) error {
 		identity.DestroyKey.Request(tx, user, struct{}{})
 		return nil

@@ -52,7 +52,7 @@ func setLimits(api *commands.API) func(*commands.Request, events.RateLimitsSet) 
 	isRoute := func(on string) bool {
 		method, path, _ := strings.Cut(on, " ")
 		for pattern := range api.Huma.OpenAPI().Paths {
-			if limit.Matches(pattern, httpapi.Prefix+path) && api.Documented(method, pattern) != nil {
+			if at := httpapi.Prefix + path; (limit.Matches(pattern, at) || limit.Matches(at, pattern)) && api.Documented(method, pattern) != nil {
 				return true
 			}
 		}

@@ -127,6 +127,7 @@ func propose(tx *commands.Tx, proposal events.ProfileProposed) {
 func ClearProfile(tx *commands.Tx, c OneUser) error {
 	_, err := moderated(tx, c.ID)
 	if err == nil {
+		review.Withdraw(tx, ProfileKind, c.ID)
 		takeDown(tx, c.ID)
 	}
 	return err

@@ -35,6 +35,7 @@ var Defaults = []events.RateLimit{
 	{On: "POST /password-resets", By: Address, Count: 60, Seconds: minute},
 	{On: "GET /captchas/{id}/image", By: Address, Count: 600, Seconds: minute},
 	{On: "GET /captchas/{id}/audio", By: Address, Count: 60, Seconds: minute},
+	{On: "POST /{kind}/{id}/comments", By: Account, Count: 60, Seconds: minute, Captcha: true},
 	{On: "PATCH /me", By: Account, Count: 120, Seconds: hour},
 	{On: "PUT /me/avatar", By: Account, Count: 30, Seconds: hour},
 	{On: "GET /me/data", By: Account, Count: 10, Seconds: hour},

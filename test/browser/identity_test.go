@@ -46,7 +46,7 @@ func TestTheConsoleLooksAfterPeopleAndLimits(t *testing.T) {
 	b.Fill("reason", "Spam").Press("Lock the account").Press("Unlock").See("Lock the account").Press("Make a reset link").See("/reset#").Shot("person")
 	link := browsertest.Eval[string](b, `document.querySelector("output").innerText`)
 
-	b.Go("/console/limits").Press("Add captchas for a hot sale").Click("[data-remove]").Press("Save limits").See("Saved").Shot("limits")
+	b.Go("/console/limits").Press("Add a captcha for a hot sale").Click("[data-remove]").Press("Save limits").See("Saved").Shot("limits")
 	s.Admin.OK("GET /admin/rate-limits", nil).Has(M{"limits.0.by": "account", `limits.#(on=="POST /orders").captcha`: true})
 
 	b.Resize(390, 844).Go(strings.TrimPrefix(link, s.URL)).Fill("new_password", "a new and longer one").Press("Set password").See("Your password is set")

@@ -98,6 +98,7 @@ func TestCodesAreLimitedByRecipientAddressAndSite(t *testing.T) {
 func TestLimitsByAddressAccountAndRoute(t *testing.T) {
 	s := start(t, limitsOn...)
 	ann, elsewhere, bo := s.SignUp("ann"), s.LogIn("ann"), s.SignUp("bo")
+	s.Admin.OK("PUT /admin/rate-limits", s.Admin.OK("GET /admin/rate-limits", nil).Get("@this").Value()) // the defaults name real routes
 	for _, on := range []string{"POST /nowhere", "DELETE /site", "everything"} {
 		s.Admin.Call("PUT /admin/rate-limits", M{"limits": []M{{"on": on, "by": "site", "count": 1, "seconds": 1}}}).Refused(422, "invalid")
 	}

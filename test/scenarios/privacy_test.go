@@ -17,7 +17,7 @@ import (
 )
 
 // whatAnnTold is all that livedIn gives the site about her.
-var whatAnnTold = []string{"annika77", "13800138000", "annika@example.com", "Nattuggla", "Annika Berg", "Uppsala", "1990-01-31", "wechat_mini-4711", "Kept me up", "192.0.2.77"}
+var whatAnnTold = []string{"annika77", "13800138000", "annika@example.com", "Nattuggla", "Annika Berg", "Uppsala", "1990-01-31", "wechat_mini-4711", "Kept me up", "insomnia cures", "192.0.2.77"}
 
 // livedIn returns a user who has left something in every area, and the album that she has used.
 func livedIn(s logintest.Site) (ann *sitetest.User, album string) {
@@ -31,6 +31,7 @@ func livedIn(s logintest.Site) (ann *sitetest.User, album string) {
 	ann.Credit(100).Buy(album)
 	ann.Listen(tracks[0], time.Second)
 	ann.OK("PUT /albums/"+album+"/subscription", nil)
+	ann.OK("GET /search?q=insomnia+cures", nil)
 	ann.Comment(album, M{"text": "Kept me up"})
 	return ann, album
 }

@@ -1,0 +1,19 @@
+package readapi
+
+import (
+	"storyhall/events"
+	"storyhall/projections/listening"
+)
+
+// No list of the API shows these, so the download gathers them itself.
+func init() {
+	Download("player_settings", func(q *Query) (any, error) {
+		byAlbum := map[string]events.PlayerSettings{}
+		for id := range listening.Traces.All(q, q.Actor.ID) {
+			if settings := listening.Visits.Get(q, q.Actor.ID+"/"+id).Settings; settings != (events.PlayerSettings{}) {
+				byAlbum[id] = settings
+			}
+		}
+		return byAlbum, nil
+	})
+}
