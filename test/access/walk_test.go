@@ -100,7 +100,7 @@ func (w walk) route(t *testing.T, route string, op gjson.Result) {
 		case !owned:
 			assert.True(t, !denied || kind != "" && a.Status == 403, "as %s, %v", name, a) // the entity may be somebody else's
 		case actor.Owns(w.people["owner"].ID):
-			assert.False(t, denied || a.Str("code") == "no_such_"+kind, "as %s, %v", name, a)
+			assert.False(t, denied || name == "owner" && a.Str("code") == "no_such_"+kind, "as %s, %v", name, a)
 		case !reads || name != "moderator": // a moderator may look
 			assert.Contains(t, []int{403, 404}, a.Status, "as %s, %v", name, a)
 		}

@@ -2,6 +2,7 @@ package readapi
 
 import (
 	"storyhall/events"
+	"storyhall/projections/feeds"
 	"storyhall/projections/listening"
 )
 
@@ -15,5 +16,15 @@ func init() {
 			}
 		}
 		return byAlbum, nil
+	})
+	Download("podcast_addresses", func(q *Query) (any, error) {
+		albums, err := everyPage(q, StudioAlbums)
+		byAlbum := map[string]string{}
+		for _, a := range albums {
+			if address := feeds.Podcasts.Get(q, a.ID).Email.Open(q); address != "" {
+				byAlbum[a.ID] = address
+			}
+		}
+		return byAlbum, err
 	})
 }
