@@ -167,3 +167,19 @@ func TestDownloadsAreCountedWithoutRepeatsOrRobots(t *testing.T) {
 	counted(M{"downloads": 4, "days.27.downloads": 3, "days.29.downloads": 1})
 	s.SignUp("ann").Call("GET /albums/"+album+"/podcast", nil).Refused(403, "forbidden")
 }
+
+func TestALapsedMembersFeedKeepsTheFreeTracks(t *testing.T) {
+	s := sitetest.Start(t)
+	album, tracks := s.Publish(M{"title": "Ferry", "access": "vip", "free_tracks": 1}, "Free", "For members")
+	plan := s.Admin.OK("POST /vip-plans", M{"name": "Month", "months": 1, "price": 100}).ID()
+	ann := s.SignUp("ann").Credit(100)
+	ann.Order(ann.OK("POST /quotes", M{"kind": "vip", "plan_id": plan}).Str("quote")).Is(201)
+	address := "/api/v1/feeds/" + ann.OK("POST /me/private-feed", nil).Str("token") + "/albums/" + album + "/feed.xml"
+	feed := readFeed(s, address)
+	assert.Equal(t, tracks, feedGUIDs(feed))
+	download(s, "GET "+feed.Items[0].Enclosure.URL).Is(200)
+
+	s.Advance(32 * 24 * time.Hour)
+	assert.Equal(t, tracks[:1], feedGUIDs(readFeed(s, address)))
+	s.Stranger.Fetch("GET "+feed.Items[0].Enclosure.URL).Refused(402, "purchase_required")
+}
