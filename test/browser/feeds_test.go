@@ -18,7 +18,10 @@ func TestImportingInTheStudio(t *testing.T) {
 		fill()
 		return b.Press("Start the import").See("The import has finished")
 	}
-	choose := func(name, path string) { b.Do(chromedp.SetUploadFiles(chromedp.CSS("[name="+name+"]"), []string{path})) }
+	choose := func(name, path string) {
+		input := "[name=" + name + "]"
+		b.Do(chromedp.SetUploadFiles(chromedp.CSS(input), []string{path})).Until(`document.querySelector("` + input + `").files.length`)
+	}
 	newest := func() string { return s.Stranger.OK("GET /albums", nil).Str("items.0.id") }
 	titles := func() []string { return s.Stranger.OK("GET /albums/"+newest()+"/tracks", nil).Strings("items.#.title") }
 
@@ -48,7 +51,7 @@ func TestFeedsInTheStudioAndForAListener(t *testing.T) {
 	b := browsertest.Open(s).LogIn("ann").Go("/albums/" + album).Press("Listen in a podcast app").Press("Get my private feed").See("Keep it to yourself").Shot("subscribe")
 	address := browsertest.Eval[string](b, `[...document.querySelectorAll(".feed-address input")].pop().value`)
 	assert.Contains(t, string(s.Stranger.Fetch("GET "+address).Is(200).Body), "Dawn")
-	b.Press("Change or revoke it").See("One album at a time").Shot("private-feeds").Until(`window.confirm = () => true`).Press("Revoke").See("Get my private feed")
+	b.Press("Change or revoke it").See("One album at a time").Shot("private-feeds").Press("Revoke").See("Get my private feed")
 	s.Stranger.Fetch("GET " + address).Is(404)
 
 	b = browsertest.Open(s).LogIn("admin").Go("/studio/albums/" + album).See("1 download in podcast apps").Click(`[href$="/podcast"]`).See("Dusk")
