@@ -99,7 +99,7 @@ func (b *batch) album(a source.Album) (err error) {
 }
 
 // wants reports whether a file is to be copied.
-func (b *batch) wants(file string) bool { return file != "" && !(b.Link && fetch.IsURL(file)) }
+func (b *batch) wants(file string) bool { return file != "" && (!b.Link || !fetch.IsURL(file)) }
 
 func reviewed(where string, verdict catalog.Outcome) []source.Remark {
 	if verdict.Status != album.Rejected {
