@@ -2,7 +2,10 @@ module storyhall/bench
 
 go 1.26
 
-require github.com/jackc/pgx/v5 v5.13.0
+require (
+	github.com/jackc/pgx/v5 v5.13.0
+	github.com/mozillazg/go-pinyin v0.20.0
+)
 
 require (
 	github.com/jackc/pgpassfile v1.0.0 // indirect

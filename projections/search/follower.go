@@ -179,7 +179,9 @@ func (f *Follower) Search(r *projections.Reader, q Query) (Found, error) {
 	for {
 		found, err := q.Run(r.Context(), f.index)
 		if err != nil {
-			f.note(err)
+			if r.Context().Err() == nil { // else the caller has left, which is no fault of the index
+				f.note(err)
+			}
 			return found, ErrUnavailable
 		}
 		known := len(q.Except)
