@@ -83,7 +83,9 @@ func (u unihan) standard(r rune) bool { return u["kTGHZ2013"][r] != nil }
 
 // usage has the forms that Taiwan and Hong Kong write today, where Unihan links them otherwise or not at all.
 var usage = map[rune]rune{
-	'妳': '你', '牠': '它', '祂': '他', '祕': '秘', '佈': '布', '週': '周', '遊': '游', '麽': '么', '姊': '姊', '甚': '甚',
+	'妳': '你', '牠': '它', '祂': '他', '祕': '秘', '佈': '布', '週': '周', '遊': '游', '麽': '么', '姊': '姊',
+	'甚': '什', '癒': '愈', '兇': '凶', '籤': '签', '佔': '占', '託': '托', '燉': '炖', '餵': '喂', '醃': '腌', '鍊': '链',
+	'醖': '酝', '彷': '仿', '彿': '佛', '嚮': '向', '蒐': '搜', '崑': '昆', '崙': '仑',
 }
 
 // plain returns the simplified form of r. For a variant, that is the standard character that means and sounds the same.
