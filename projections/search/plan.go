@@ -138,7 +138,7 @@ func (p *planner) misspelt(typed []char) (titled, all *condition) {
 	p.typos++
 	var inTitles, inAny []*condition
 	eachCorrection(typed, func(meant []char) {
-		if c := p.has(anywhere.term(word).chars(meant)); c != nil {
+		if c := p.has(wordTerm(meant)); c != nil {
 			inTitles, inAny = append(inTitles, p.has(title.term(word).chars(meant))), append(inAny, c)
 		}
 	})

@@ -15,6 +15,11 @@ type shard struct {
 	places  map[term]uint32
 	lists   [][]uint32
 	bitmaps []*roaring.Bitmap
+	words   [1024]uint64 // a bit for each term with wordMark, which unlike places stays in the processor's cache
+}
+
+func (s *shard) wordBit(t term) (bits *uint64, bit uint64) {
+	return &s.words[t>>54], 1 << (t >> 48 % 64)
 }
 
 // A place is a document's number, or one of these flags and an index.
@@ -50,7 +55,10 @@ func (s *shard) add(t term, doc uint32) {
 		if s.places == nil {
 			s.places = map[term]uint32{}
 		}
-		s.places[t] = doc
+		if s.places[t] = doc; t&wordMark == wordMark {
+			bits, bit := s.wordBit(t)
+			*bits |= bit
+		}
 	case place&inBitmap != 0:
 		s.bitmaps[place-inBitmap].Add(doc)
 	case place&inList != 0:
@@ -70,6 +78,9 @@ func (s *shard) add(t term, doc uint32) {
 // get returns the documents that have a term, as a list or as a bitmap.
 func (p *postings) get(t term) ([]uint32, *roaring.Bitmap) {
 	s := &p[p.shardOf(t)]
+	if bits, bit := s.wordBit(t); t&wordMark == wordMark && *bits&bit == 0 {
+		return nil, nil
+	}
 	switch place, known := s.places[t]; {
 	case !known:
 		return nil, nil

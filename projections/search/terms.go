@@ -66,6 +66,12 @@ func (t term) letters(letters string) term {
 
 func (t term) syllable(letters string) term { return t.letters(letters).with(' ') }
 
+// wordMark is set in the term of a whole word in any field. A typo has hundreds of those looked up, nearly all in
+// vain, so an index may want to tell them from other terms.
+const wordMark = 0xFFFF
+
+func wordTerm(chars []char) term { return anywhere.term(word).chars(chars) | wordMark }
+
 // analyser turns documents into terms, and keeps its buffers between them.
 type analyser struct {
 	chars []char
@@ -127,7 +133,7 @@ func (a *analyser) addWords(f field, shortest int) {
 func (a *analyser) addWord(f field, chars []char, shortest int) {
 	a.addEachStart(f.term(prefix), chars[:min(len(chars), longestWord)], shortest)
 	if chars[0].class == letter && len(chars) >= shortestTypo-1 {
-		if a.add(anywhere.term(word).chars(chars)); f == title {
+		if a.add(wordTerm(chars)); f == title {
 			a.add(title.term(word).chars(chars))
 		}
 	}
