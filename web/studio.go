@@ -29,10 +29,17 @@ func mountStudio(pages *Pages) {
 		return joinPage(p), nil
 	})
 
+	pages.Section(StudioAlbumSlot, 15, func(p *Page, id string) (templ.Component, error) {
+		a, err := readapi.StudioAlbumByID(p.Query, readapi.ByID{ID: id})
+		if err != nil {
+			return nil, err
+		}
+		tracks, err := readapi.StudioTracks(p.Query, p.trackFilter())
+		return studioTracks(p, a, tracks), err
+	})
 	for part, body := range map[string]func(*Page, readapi.StudioAlbum) (templ.Component, error){
 		"": func(p *Page, a readapi.StudioAlbum) (templ.Component, error) {
-			tracks, err := readapi.StudioTracks(p.Query, p.trackFilter())
-			return studioTracks(p, a, tracks), err
+			return p.Slot(StudioAlbumSlot, a.ID), nil
 		},
 		"/details": func(p *Page, a readapi.StudioAlbum) (templ.Component, error) { return studioDetails(p, a), nil },
 		"/editors": func(p *Page, a readapi.StudioAlbum) (templ.Component, error) { return studioEditors(p, a), nil },
