@@ -73,7 +73,8 @@ func (f *Folder[N]) Create(user string, length int64, note N, now time.Time) (id
 	if err := errors.Join(f.Library.Room(), os.MkdirAll(dir, 0o700)); err != nil {
 		return "", expires, err
 	}
-	if unfinished, _ := fs.Glob(os.DirFS(dir), "*"+dataExtension); len(unfinished) >= maxUnfinished { // the pattern is valid
+	unfinished, _ := fs.Glob(os.DirFS(dir), "*"+dataExtension) // the pattern is valid
+	if len(unfinished) >= maxUnfinished && len(unfinished)-sweep[N](dir, "*"+dataExtension, now) >= maxUnfinished {
 		return "", expires, ErrTooMany
 	}
 	id = ids.New(now)
@@ -126,20 +127,25 @@ func (f *Folder[N]) take(name string, interrupt func()) (release func()) {
 }
 
 // Sweep deletes the uploads that have expired. What it can't delete waits for the next time.
-func (f *Folder[N]) Sweep(now time.Time) {
-	records, _ := fs.Glob(os.DirFS(f.Dir), "*/*"+recordExtension) // the pattern is valid
-	for _, record := range records {
-		u := Upload[N]{name: filepath.Join(f.Dir, strings.TrimSuffix(record, recordExtension))}
-		if _ = u.load(); !now.Before(u.Expires) { // a record that can't be read is of no use either
-			_ = u.Delete()
+func (f *Folder[N]) Sweep(now time.Time) { sweep[N](f.Dir, "*/*"+recordExtension, now) }
+
+func sweep[N any](dir, pattern string, now time.Time) (deleted int) {
+	files, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are valid
+	for _, file := range files {
+		u := Upload[N]{name: filepath.Join(dir, strings.TrimSuffix(file, filepath.Ext(file)))}
+		if err := u.load(); (err == nil || errors.Is(err, fs.ErrNotExist)) && !now.Before(u.Expires) && u.Delete() == nil {
+			deleted++
 		}
 	}
+	return deleted
 }
 
 func (u *Upload[N]) load() error {
 	record, err := os.ReadFile(u.name + recordExtension)
-	if err != nil || json.Unmarshal(record, u) != nil {
-		return errors.Join(err, fs.ErrNotExist)
+	if err != nil {
+		return err
+	} else if json.Unmarshal(record, u) != nil {
+		return fs.ErrNotExist
 	}
 	if u.Offset = u.Length; u.Finished {
 		return nil
