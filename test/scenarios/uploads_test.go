@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -178,4 +179,26 @@ func TestPreviewsFollowTheTermsAndTheAudio(t *testing.T) {
 	require.Equal(t, second, heardBy(buyer, track))
 	previewed(2, second)
 	s.Stranger.OK("GET /tracks/"+track, nil).Has(M{"title": "one", "duration_ms": 6000})
+}
+
+func TestUploadedFilesThatNoTrackUsesAreDeleted(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
+	t.Parallel()
+	s := sitetest.Start(t)
+	_, tracks := s.Publish(M{"title": "Kept"}, "replaced", "deleted", "untouched")
+	draft := s.Admin.OK("POST /albums", M{"title": "Draft"}).ID()
+	s.Admin.Upload(draft, "one.wav", sitetest.Tone(time.Second))
+	s.Admin.OK("DELETE /albums/"+draft, nil)
+	s.Admin.OK("PUT /tracks/"+tracks[0]+"/audio", client.Form("new.wav", bytes.NewReader(sitetest.Tone(time.Second)), nil))
+	s.Admin.OK("DELETE /tracks/"+tracks[1], nil)
+	stored := func() int {
+		files, err := filepath.Glob(filepath.Join(s.Dir, "media", "*", "audio.wav"))
+		require.NoError(t, err)
+		return len(files)
+	}
+	require.Equal(t, 5, stored())
+	s.Advance(49 * time.Hour)
+	s.Eventually("two files are left", func() bool { return stored() == 2 })
+	require.Equal(t, sitetest.Tone(time.Second), heardBy(s.Stranger, tracks[0]))
+	require.Equal(t, sitetest.Tone(2*time.Second), heardBy(s.Stranger, tracks[2]))
 }

@@ -19,6 +19,7 @@ func (s *site) wireUploads() {
 	tus.Uploads.Routes(s.commands)
 	tus.Routes(s.commands)
 	sagas.HandlePreviews(s.effects, s.media)
+	sagas.HandleUnusedFiles(s.effects, s.media)
 	web.MountUploads(s.pages)
 	s.work(func(ctx context.Context) error {
 		for {
