@@ -3,7 +3,6 @@ package browser_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -36,16 +35,15 @@ func TestAFolderGoesFromTheUploaderThroughReview(t *testing.T) {
 		b.Shot("uploader").Go("/studio/albums/" + album)
 	}
 	queue := s.Admin.OK("GET /admin/reviews", nil)
-	require.Equal(t, "红楼梦 第二章 第十章 尾声", strings.Join(queue.Strings("items.#.texts.0"), " "))
-	queue.Has(sitetest.M{"items.1.transcript_urls.#": 1, "items.2.audio.0.duration_ms": 600_000})
+	queue.Has(sitetest.M{"total": 4, `items.#(texts.0=="第二章").transcript_urls.#`: 1, `items.#(texts.0=="第十章").audio.0.duration_ms`: 600_000})
 
-	b.Go("/studio/tracks/" + queue.Str("items.3.item_id"))
+	b.Go("/studio/tracks/" + queue.Str(`items.#(texts.0=="尾声").item_id`))
 	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[name=audio]"), []string{filepath.Join(folder, "Disc 2/第二章.WAV")})).See("Uploaded").Shot("track-files")
 
 	b = browsertest.Open(s).LogIn("mod").Go("/console/review").See("4 items are waiting").Shot("review-phone")
 	b.Until(`(document.querySelector(".review-audio audio").play(), document.querySelector(".review-audio audio").currentTime > 0)`)
 	b.Press("红楼梦 · 4").See("All 4 items").Resize(1100, 900).Shot("review-album").Press("Approve all").See("Nothing is waiting")
-	s.Stranger.OK("GET /albums/"+album, nil).Has(sitetest.M{"track_count": 3})
+	require.Equal(t, []string{"第二章", "第十章", "尾声"}, s.Stranger.OK("GET /albums/"+album+"/tracks", nil).Strings("items.#.title"))
 
 	ann.OK("PATCH /albums/"+album, sitetest.M{"title": "石头记"})
 	b.Go("/console/review").Fill("reason", "Keep the title").Press("Reject").See("Nothing is waiting")

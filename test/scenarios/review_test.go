@@ -116,7 +116,7 @@ func TestReviewByTencentCloud(t *testing.T) {
 	mock.Fail("ImageModeration", "ResourceUnavailable.ModelCallFailed")
 	ann.OK("POST /albums/"+album+"/publish", nil).Has(M{"status": "in_review"})
 	s.Eventually("the album passes", func() bool { return s.Stranger.Call("GET /albums/"+album, nil).Status == 200 })
-	require.Equal(t, []int{4, 2}, []int{mock.Calls("TextModeration"), mock.Calls("ImageModeration")})
+	require.Equal(t, []int{5, 2}, []int{mock.Calls("TextModeration"), mock.Calls("ImageModeration")})
 
 	// outcome uploads a track, and returns its status or, if it is left to the moderators, why.
 	outcome := func(title, heard string) (result string) {
