@@ -12,15 +12,11 @@ import (
 
 // Unused files: a while after a track may have let go of a file, delete those of its album that no track has.
 func init() {
-	ofTrack := func(tx *commands.Tx, track string) error {
-		catalog.PlanSweep(tx, catalog.Tracks.Get(tx, track).Album)
-		return nil
-	}
-	after[events.TrackRevised](ofTrack)
-	after[events.TrackEditProposed](ofTrack)
-	after[events.TrackEditApproved](ofTrack)
-	after[events.TrackEditDropped](ofTrack)
-	after[events.TrackClipped](ofTrack)
+	after[events.TrackRevised](catalog.PlanSweepAfterEdit)
+	after[events.TrackEditProposed](catalog.PlanSweepAfterEdit)
+	after[events.TrackEditApproved](catalog.PlanSweepAfterEdit)
+	after[events.TrackEditDropped](catalog.PlanSweepAfterEdit)
+	after[events.TrackClipped](catalog.PlanSweepAfterEdit)
 	on(func(tx *commands.Tx, _ string, d events.TrackDeleted) error {
 		catalog.PlanSweep(tx, d.Album)
 		return nil

@@ -24,6 +24,9 @@ const (
 // albumFiles holds the keys of the audio, previews and transcripts that each album's tracks have or had.
 var albumFiles = store.NewSets(commands.Schema, "album-files")
 
+// refitted marks the tracks that were given a file after their first, as only those can leave one unused.
+var refitted = store.NewDocs[bool](commands.Schema, "refitted")
+
 func init() {
 	keep := func(s *commands.State, album string, keys ...string) {
 		for _, key := range present(keys...) {
@@ -35,6 +38,9 @@ func init() {
 		album.Set(&t.Audio, edit.Audio)
 		album.Set(&t.Transcript, edit.Transcript)
 		keep(s, Tracks.Get(s, track).Album, t.Audio.Key, t.Transcript)
+		if edit.Audio != nil || edit.Transcript != nil {
+			refitted.Put(s, track, true)
+		}
 	}
 	commands.Fold(func(s *commands.State, _ *events.Event, d events.TrackAdded) {
 		keep(s, d.Album, d.Audio.Key, d.Transcript)
@@ -45,6 +51,7 @@ func init() {
 	})
 	commands.Fold(func(s *commands.State, e *events.Event, d events.TrackClipped) {
 		keep(s, Tracks.Get(s, e.Subject).Album, d.Audio.Key)
+		refitted.Put(s, e.Subject, true)
 	})
 	commands.Fold(func(s *commands.State, e *events.Event, d events.FilesReleased) {
 		for _, key := range d.Keys {
@@ -58,6 +65,14 @@ func PlanSweep(tx *commands.Tx, id string) {
 	if due, set := SweepDue.Due(tx, id); id != "" && (!set || due.Before(tx.Now.Add(sweepGrace))) {
 		SweepDue.Set(tx, id, tx.Now.Add(2*sweepGrace))
 	}
+}
+
+// PlanSweepAfterEdit is PlanSweep for the album of a track that may have let go of a file.
+func PlanSweepAfterEdit(tx *commands.Tx, track string) error {
+	if refitted.Has(tx, track) {
+		PlanSweep(tx, Tracks.Get(tx, track).Album)
+	}
+	return nil
 }
 
 // Sweep answers SweepDue.
