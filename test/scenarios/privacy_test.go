@@ -12,6 +12,7 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/stretchr/testify/require"
 
+	"storyhall/internal/access"
 	"storyhall/test/logintest"
 	"storyhall/test/sitetest"
 )
@@ -129,4 +130,17 @@ func filesHolding(t *testing.T, dir, text string) (paths []string) {
 		return nil
 	}))
 	return paths
+}
+
+func TestErasureWaitsForACreatorsEarnings(t *testing.T) {
+	s := start(t)
+	cy := s.SignUp("cy", access.Creator)
+	s.Admin.OK("PUT /admin/trusted/"+cy.ID, nil)
+	album := cy.OK("POST /albums", M{"title": "Tales", "access": "paid", "price": 1000}).ID()
+	cy.Upload(album, "one.wav", sitetest.Tone(time.Second)).Is(201)
+	cy.OK("POST /albums/"+album+"/publish", nil)
+	s.SignUp("ann").Credit(1000).Buy(album)
+	cy.Call("DELETE /me", M{"password": sitetest.Password}).Refused(409, "earnings_owed")
+	s.Admin.Call("DELETE /admin/users/"+cy.ID, nil).Refused(409, "earnings_owed")
+	cy.OK("GET /me", nil)
 }
