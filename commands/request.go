@@ -57,6 +57,20 @@ func (r *Request) Read(read func(*Tx) error) error {
 }
 
 // admit sets the command's actor, or refuses. Where anyone may act, a session that has ended counts as none.
+// Submit queues one part of a job that is too large for a commit, under the route's rule, and returns what waits for it.
+func (r *Request) Submit(decide func(*Tx) error) (wait func() error) {
+	done := r.Writer.Submit(func(tx *Tx) error {
+		if err := r.admit(tx); err != nil {
+			return err
+		}
+		return decide(tx)
+	})
+	return func() error {
+		_, err := done()
+		return err
+	}
+}
+
 func (r *Request) admit(tx *Tx) error {
 	if r.caller.Session != "" {
 		r.actor, r.denial = r.Writer.Authenticate(tx, r.caller)

@@ -54,7 +54,14 @@ type GiftCodeRedeemed struct {
 // GiftCodesWithdrawn voids the unused codes of its subject, a batch.
 type GiftCodesWithdrawn struct{}
 
+// GrantRowDone says that its subject, a user, has had what one file grants.
+type GrantRowDone struct {
+	Mark  string `json:"mark"`
+	Order string `json:"order"`
+}
+
 func init() {
+	define[GrantRowDone]("grant.row_done")
 	define[ShopConfigured]("shop.configured")
 	define[CouponIssued]("coupon.issued")
 	define[CouponWithdrawn]("coupon.withdrawn")

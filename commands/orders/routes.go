@@ -46,6 +46,8 @@ func (s Shop) Routes(api *commands.API) {
 	commands.Handle(api, "POST /admin/coupons", "Make a coupon or a timed discount", admin, IssueCoupon, commands.Creates)
 	commands.Perform(api, "DELETE /admin/coupons/{id}", "Withdraw a coupon", admin, WithdrawCoupon)
 	commands.Handle(api, "POST /admin/grants", "Give somebody something", admin, Grant, commands.Creates)
+	commands.Prepare(api, "POST /admin/grant-files", "Give the wish in the parameter wish to each user in a CSV file", admin, grantFile,
+		commands.Takes("text/csv", &huma.Schema{Type: huma.TypeString}))
 	commands.Handle(api, "POST /admin/gift-codes", "Make one-use codes", admin, Issue, commands.Creates, commands.Secret)
 	commands.Perform(api, "DELETE /admin/gift-codes/{id}", "Withdraw a batch of codes", admin, WithdrawCodes)
 	commands.Perform(api, "POST /admin/refunds/{id}/settle", "Settle a stuck refund in another way", admin, Settle)

@@ -15,6 +15,7 @@ var (
 var (
 	ReviewPassed   = Define("review_passed", "“{1}” has passed review.", "“{1}”已通过审核。")
 	ReviewRejected = Define("review_rejected", "“{1}” did not pass review: {2}", "“{1}”未通过审核：{2}")
+	TracksReviewed = Define("tracks_reviewed", "The new tracks of “{1}” have been reviewed.", "“{1}”的新节目已审核完毕。")
 	NewTrack       = DefineNews("new_track", "“{1}” has a new track.", "“{1}”更新了 1 集。")
 	NewTracks      = DefineNews("new_tracks", "“{1}” has {2} new tracks.", "“{1}”更新了 {2} 集。")
 )

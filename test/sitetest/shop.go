@@ -63,3 +63,19 @@ func (u *User) Buy(album string) *Answer {
 	u.Site.T.Helper()
 	return u.Order(u.Quote(album)).Is(201).Has(M{"status": "completed"})
 }
+
+// Wish asks for a quote and places its order, to be paid in a way.
+func (u *User) Wish(wish M, payWith string, headers ...string) *Answer {
+	u.Site.T.Helper()
+	return u.Call("POST /orders", M{"quote": u.OK("POST /quotes", wish).Str("quote"), "pay_with": payWith}, headers...)
+}
+
+// Await waits until a field of an order has a value, and returns the order.
+func (u *User) Await(order, field, value string) (answer *Answer) {
+	u.Site.T.Helper()
+	u.Site.Eventually("the order's "+field+" is "+value, func() bool {
+		answer = u.OK("GET /orders/"+order, nil)
+		return answer.Str(field) == value
+	})
+	return answer
+}

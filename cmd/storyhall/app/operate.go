@@ -34,13 +34,24 @@ func (c Replay) Run(ctx context.Context, env Env) error {
 }
 
 // Audit is the audit command.
-type Audit struct{ client.Client }
+type Audit struct {
+	client.Client
+	Payments string `placeholder:"DAY" help:"Also ask the providers about the payments of a day, such as 2027-01-31."`
+}
 
 // Run runs the command.
 func (c Audit) Run(ctx context.Context, env Env) error {
 	var report audit.Report
 	if err := c.Call(ctx, "GET /admin/audit", nil, &report); err != nil {
 		return err
+	}
+	if c.Payments != "" {
+		var day readapi.Reconciliation
+		if err := c.Call(ctx, "GET /admin/audit/payments?day="+url.QueryEscape(c.Payments), nil, &day); err != nil {
+			return err
+		}
+		report.Checks = append(report.Checks, fmt.Sprintf("%d payments at their providers", day.Checked))
+		report.Findings, report.OK = append(report.Findings, day.Findings...), report.OK && len(day.Findings) == 0
 	}
 	for _, finding := range report.Findings {
 		fmt.Fprintln(env.Stdout, finding)

@@ -1,30 +1,78 @@
-import { api, newKey } from "./api.js";
+import { api, newKey, Problem } from "./api.js";
 import { element, find } from "./dom.js";
 import { attempt, fieldsOf } from "./forms.js";
 import { visit } from "./navigation.js";
-import { money, t } from "./text.js";
+import { money, t, toMinorUnits } from "./text.js";
+
+const mostLines = 12;
 
 /**
- * Asks for a quote for what the address names, shows it, and places the order.
+ * Returns the wish that the address names: as parameters, or as JSON in the parameter "wish".
+ * @param {string | undefined} track where a bundle starts
+ * @returns {Record<string, unknown>}
+ */
+function wishOf(track) {
+  const { wish = "{}", whole, ...named } = Object.fromEntries(new URLSearchParams(location.search));
+  const all = { ...named, ...JSON.parse(wish), of: undefined, from: undefined, track_id: track || undefined };
+  for (const name of ["count", "amount", "quantity"]) all[name] &&= Number(all[name]);
+  return whole ? { ...all, amount: toMinorUnits(whole) } : all;
+}
+
+/**
+ * Returns the rows that show a quote.
+ * @param {any} quote
+ * @param {unknown} kind
+ * @returns {[string, number][]}
+ */
+function rowsOf({ title, lines, discounts = [], discount, total }, kind) {
+  /** @type {[string, number][]} */
+  const rows = lines.length > mostLines
+    ? [[`${title} × ${lines.length}`, total + discount]]
+    : lines.map((/** @type {any} */ line) => [kind === "topup" ? t("checkout.topup") : line.title, line.price]);
+  for (const d of discounts) rows.push([`${t(`discount.${d.kind}`)} ${d.title ?? ""}`, -d.amount]);
+  return [...rows, [t("checkout.total"), total]];
+}
+
+/**
+ * Asks for a quote, shows it, and places the order.
  * @param {HTMLFormElement} form
  */
 export default function checkout(form) {
   const lines = find(form, ".lines", HTMLElement);
-  const line = (/** @type {string} */ label, /** @type {number} */ amount) =>
-    lines.append(element("dt", {}, label), element("dd", {}, money(amount)));
+  const coupon = find(form, "[name=coupon]", HTMLInputElement);
+  const ways = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name=pay_with]")]);
+  const balance = Number(find(form, "[data-balance]", HTMLElement).dataset.balance);
+  const wish = wishOf(form.dataset.track);
+  /** @type {any} */
+  let quote;
+  let [key, applied] = ["", ""];
 
-  attempt(form, async () => {
-    const quote = await api("POST /quotes", Object.fromEntries(new URLSearchParams(location.search)));
-    for (const { title, price } of quote.lines) line(title, price);
-    if (quote.discount) line(t("checkout.discount"), -quote.discount);
-    line(t("checkout.total"), quote.total);
+  async function ask() {
+    quote = await api("POST /quotes", { ...wish, coupon: coupon.value || undefined });
+    [key, applied] = [newKey(), coupon.value];
+    lines.replaceChildren(...rowsOf(quote, wish.kind).flatMap(([label, amount]) => [element("dt", {}, label), element("dd", {}, money(amount))]));
     lines.ariaBusy = "false";
-    find(form, "button", HTMLButtonElement).disabled = false;
+    find(form, ".coupon", HTMLElement).hidden = !quote.takes_coupons;
+    const open = ways.filter((way) => !(/** @type {HTMLElement} */ (way.parentElement).hidden = !quote.pay_with.includes(way.value)));
+    if (open.length === 0) throw new Error(t("checkout.no_way"));
+    if (!open.some((way) => way.checked)) (open.find((way) => way.value !== "wallet" || balance >= quote.total) ?? open[0]).checked = true;
+    find(form, "[type=submit]", HTMLButtonElement).disabled = false;
+  }
 
-    const headers = { "Idempotency-Key": newKey() };
-    form.addEventListener("submit", () => attempt(form, async () => {
-      const order = await api("POST /orders", { ...fieldsOf(form), quote: quote.quote }, { headers });
-      await visit(`/me/orders/${order.id}`);
-    }));
-  });
+  async function pay() {
+    if (coupon.value !== applied) return ask(); // nobody pays a total that they have not seen
+    try {
+      const body = { pay_with: fieldsOf(form).pay_with, quote: quote.quote };
+      const order = await api("POST /orders", body, { headers: { "Idempotency-Key": key } });
+      await visit(`/me/orders/${order.id}${order.status === "awaiting_payment" ? "?pay=now" : ""}`);
+    } catch (error) {
+      if (!(error instanceof Problem) || error.code !== "quote_expired") throw error;
+      await ask();
+      throw new Error(t("checkout.renewed"), { cause: error });
+    }
+  }
+
+  find(form, ".coupon button", HTMLButtonElement).addEventListener("click", () => attempt(form, ask));
+  form.addEventListener("submit", () => attempt(form, pay));
+  attempt(form, ask);
 }

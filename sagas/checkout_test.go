@@ -1,0 +1,153 @@
+package sagas_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"storyhall/commands"
+	"storyhall/commands/commandstest"
+	"storyhall/commands/orders"
+	"storyhall/commands/vip"
+	"storyhall/commands/wallet"
+	"storyhall/events"
+	"storyhall/internal/ledger"
+	"storyhall/internal/order"
+	"storyhall/internal/problem"
+	"storyhall/internal/store/storetest"
+	"storyhall/internal/terms"
+	"storyhall/sagas"
+)
+
+var shop = orders.Shop{OrderTimeout: time.Hour, HoldTimeout: 10 * time.Minute, Sandbox: true}
+
+// lantern is a kind that holds stock, and which tells a test what the checkout has asked of it.
+type lantern struct {
+	calls            []string
+	soldOut, damaged bool
+}
+
+func init() {
+	orders.Sell("lantern", func(_ *commands.Tx, _ orders.Buyer, w lanternWish) (events.Offer, error) {
+		return events.Offer{Seller: "bo", Hold: "festival", Lines: []events.Line{{Item: "lantern", Title: "Lantern", Price: w.Price}}}, nil
+	}, orders.Kind{
+		OneStep: true,
+		Admit: func(*commands.Tx, *events.OrderPlaced) *problem.Problem {
+			return map[bool]*problem.Problem{true: orders.ErrSoldOut}[stock.soldOut]
+		},
+		Reserve: func(*commands.Tx, order.Order) { stock.calls = append(stock.calls, "reserve") },
+		Release: func(*commands.Tx, order.Order) { stock.calls = append(stock.calls, "release") },
+		Deliver: func(tx *commands.Tx, o order.Order) *problem.Problem {
+			if stock.damaged {
+				return orders.ErrNotForSale
+			}
+			tx.Emit(o.ID, events.TracksGranted{User: o.Buyer})
+			return nil
+		},
+		Undo: func(*commands.Tx, order.Order, events.RefundRequested) { stock.calls = append(stock.calls, "undo") },
+	})
+}
+
+type lanternWish struct{ Price int64 }
+
+var stock lantern
+
+func shopper(t *testing.T) *commandstest.Story {
+	stock = lantern{}
+	return commandstest.With(t, sagas.All).As("bo").As("ann").Given(commandstest.On("ann", events.UserSignedUp{}), commandstest.On("bo", events.UserSignedUp{}),
+		commandstest.On("ann", events.WalletCredited{Transfer: ledger.Move(10_000, ledger.Credits, ledger.Gift.Of("ann"))}))
+}
+
+func buying(wish orders.Wish, with string, id *string) func(*commands.Tx) error {
+	return func(tx *commands.Tx) error {
+		o, err := shop.Buy(tx, wish, orders.Method{With: with})
+		*id = o.ID
+		return err
+	}
+}
+
+func ask[A any](t *testing.T, s *commandstest.Story, read func(*commands.Tx) A) A {
+	answer, err := commands.Ask(s.Writer, func(tx *commands.Tx) (A, error) { return read(tx), nil })
+	require.NoError(t, err)
+	return answer
+}
+
+var oneLantern = orders.Wish{Kind: "lantern", Fields: lanternWish{10}}
+
+func TestAWalletPurchaseIsFourEventsOrIsPaidBack(t *testing.T) {
+	s, id := shopper(t), ""
+	s.When(buying(oneLantern, "wallet", &id)).Then("order.placed", "wallet.debited", "tracks.granted", "order.completed")
+	require.EqualValues(t, 7, ask(t, s, func(tx *commands.Tx) int64 { return wallet.Held(tx, "bo", "festival") }))
+	for _, step := range []func(*commands.Tx, string) error{orders.Collect, orders.Deliver, orders.Complete, orders.ReturnMoney, orders.Cancel, orders.Reopen, orders.Expire} {
+		s.When(func(tx *commands.Tx) error { return step(tx, id) }).Then()
+	}
+	stock.damaged = true
+	s.When(buying(oneLantern, "wallet", &id)).Then("order.placed", "wallet.debited", "delivery.refused", "wallet.refunded", "order.cancelled")
+	require.Empty(t, stock.calls)
+}
+
+func TestHeldStockIsReleasedAndALatePaymentTakesWhatIsLeft(t *testing.T) {
+	s, first, second := shopper(t), "", ""
+	s.When(buying(oneLantern, "sandbox", &first)).Then("order.placed", "timer.set", "payment.started")
+	s.After(10*time.Minute).Then("timer.fired", "order.closing", "payment.closed", "order.cancelled")
+	s.When(buying(oneLantern, "sandbox", &second)).After(10 * time.Minute)
+	require.Equal(t, []string{"reserve", "release", "reserve", "release"}, stock.calls)
+
+	pay := func(id string) func(*commands.Tx) error {
+		return commandstest.Sending(orders.PayInSandbox, orders.OneOrder{ID: id})
+	}
+	s.When(pay(first)).Then("payment.received", "order.reopened", "tracks.granted", "order.completed", "notice.sent")
+	stock.soldOut = true
+	s.When(pay(second)).Then("payment.received", "delivery.refused", "refund.requested", "refund.paid", "notice.sent")
+	s.When(pay(first)).Then().When(pay(second)).Then()
+}
+
+func TestAMassRefundGoesInPagesAndSurvivesARestart(t *testing.T) {
+	s, id := shopper(t), ""
+	for range 120 {
+		s.When(buying(oneLantern, "wallet", &id))
+	}
+	s.When(func(tx *commands.Tx) error { orders.RefundAll(tx, "lantern", "rain"); return nil })
+	s.Restart(new(storetest.Map)).After(time.Second)
+	require.Len(t, stock.calls, 120)
+	require.EqualValues(t, 10_000, ask(t, s, func(tx *commands.Tx) int64 { return wallet.Balances.Get(tx, ledger.Gift.Of("ann")) }))
+}
+
+func TestVIPExtendsFromTheLaterOfNowAndItsEnd(t *testing.T) {
+	s, id := shopper(t).Given(commandstest.On("month", events.PlanOffered{Name: "Month", Months: 1, Price: 100})), ""
+	for _, step := range []struct {
+		days  time.Duration
+		until string
+	}{{0, "2027-02-28"}, {10, "2027-03-28"}, {355, "2028-02-29"}} {
+		s.After(step.days * 24 * time.Hour).When(buying(orders.Wish{Kind: "vip", Fields: vip.Wish{PlanID: "month"}}, "wallet", &id))
+		require.Equal(t, step.until, ask(t, s, func(tx *commands.Tx) string { return orders.Memberships.Get(tx, "ann").Until.Format(time.DateOnly) }))
+	}
+}
+
+func TestVIPIncomeIsSharedByWhatMembersHeard(t *testing.T) {
+	s, id := shopper(t).Given(commandstest.On("month", events.PlanOffered{Name: "Month", Months: 1, Price: 1001})), ""
+	s.When(buying(orders.Wish{Kind: "vip", Fields: vip.Wish{PlanID: "month"}}, "wallet", &id))
+	hear := func(user, owner, access string, ms int64) {
+		album := fmt.Sprint(user, owner, access)
+		s.As(owner).Given(commandstest.On(album, events.AlbumCreated{Owner: owner, Terms: terms.Terms{Access: access}}),
+			commandstest.On(user, events.ListeningProgressed{Heard: []events.Heard{{Track: album, Album: album, Day: "2027-01-31", HeardMS: ms}}}))
+	}
+	s.As("cy").Given(commandstest.On("cy", events.UserSignedUp{}))
+	hear("ann", "bo", terms.VIP, 2000)
+	hear("ann", "cy", terms.VIP, 1000)
+	hear("ann", "cy", terms.Free, 9000)
+	hear("bo", "cy", terms.VIP, 9000)
+
+	happened, _ := s.After(9 * time.Hour).Outcome()
+	got := map[string]int64{}
+	for _, e := range happened {
+		if d, moves := e.Data.(events.Movement); moves {
+			for _, leg := range d.Moves() {
+				got[leg.Account] += leg.Amount
+			}
+		}
+	}
+	require.Equal(t, map[string]int64{ledger.VIP: -1001, ledger.Sales: 300, "earnings:bo": 467, "earnings:cy": 234}, got)
+}
