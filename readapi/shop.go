@@ -11,6 +11,7 @@ import (
 	"storyhall/internal/store"
 	"storyhall/projections/catalog"
 	"storyhall/projections/identity"
+	"storyhall/projections/listening"
 	"storyhall/projections/orders"
 )
 
@@ -144,10 +145,10 @@ type Takedown struct {
 	orders.MassRefund
 }
 
-// Takedowns lists those that were ever on sale.
+// Takedowns lists those that have or had buyers.
 func Takedowns(q *Query, p Paging) (List[Takedown], error) {
 	return list(q, orders.Takedowns, "", Descending, p, func(id string) (Takedown, bool) {
-		a := catalog.Albums.Get(q, id)
-		return Takedown{id, a.Title, orders.MassRefunds.Get(q, id)}, a.Offered
+		refunds := orders.MassRefunds.Get(q, id)
+		return Takedown{id, catalog.Albums.Get(q, id).Title, refunds}, refunds.State != "offered" || listening.AlbumStats.Get(q, id).Purchases > 0
 	}), nil
 }

@@ -372,7 +372,7 @@ func amountField(p *Page, label, name, value string, required bool) templ.Compon
 	})
 }
 
-func countField(p *Page, label, name, value string, most int) templ.Component {
+func tallyField(p *Page, label, name, value string, most int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -963,19 +963,19 @@ func statementPage(p *Page, s readapi.Statement) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "rules.share", "share_percent", strconv.Itoa(rules.SharePercent), 100).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "rules.share", "share_percent", strconv.Itoa(rules.SharePercent), 100).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "rules.vip_share", "vip_share_percent", strconv.Itoa(rules.VIPSharePercent), 100).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "rules.vip_share", "vip_share_percent", strconv.Itoa(rules.VIPSharePercent), 100).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "rules.refund_days", "refund_days", strconv.Itoa(rules.RefundDays), 365).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "rules.refund_days", "refund_days", strconv.Itoa(rules.RefundDays), 365).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "rules.refunds_per_year", "refunds_per_year", strconv.Itoa(rules.RefundsPerYear), 1000).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "rules.refunds_per_year", "refunds_per_year", strconv.Itoa(rules.RefundsPerYear), 1000).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

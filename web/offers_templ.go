@@ -124,7 +124,7 @@ func plansPage(p *Page, plans readapi.List[orders.Plan]) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "plans.months", "months", "1", 120).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "plans.months", "months", "1", 120).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -389,7 +389,7 @@ func couponsPage(p *Page, list readapi.List[order.Coupon]) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "coupons.percent", "percent", "", 100).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "coupons.percent", "percent", "", 100).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -528,11 +528,11 @@ func couponsPage(p *Page, list readapi.List[order.Coupon]) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "coupons.max_uses", "max_uses", "", 1000000000).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "coupons.max_uses", "max_uses", "", 1000000000).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "coupons.per_user", "per_user", "", 1000000).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "coupons.per_user", "per_user", "", 1000000).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -744,7 +744,7 @@ func grantForm(p *Page, kind, title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countField(p, "grants.count", "count", "10", 2000).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tallyField(p, "grants.count", "count", "10", 2000).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -842,7 +842,7 @@ func grantsPage(p *Page, batches readapi.List[orders.CodeBatch]) templ.Component
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = countField(p, "grants.days", "wish.days", "30", 3660).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tallyField(p, "grants.days", "wish.days", "30", 3660).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

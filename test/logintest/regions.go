@@ -22,7 +22,9 @@ const (
 func Regions(t testing.TB) string {
 	const nodes, separator = 255, 16 // a full tree, eight levels deep
 	text := func(s string) []byte { return append([]byte{0x40 | byte(len(s))}, s...) }
-	object := func(pairs ...[]byte) []byte { return append([]byte{0xe0 | byte(len(pairs)/2)}, slices.Concat(pairs...)...) }
+	object := func(pairs ...[]byte) []byte {
+		return append([]byte{0xe0 | byte(len(pairs)/2)}, slices.Concat(pairs...)...)
+	}
 	small := func(n byte) []byte { return []byte{0xa1, n} }
 
 	var data, tree []byte

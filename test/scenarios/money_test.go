@@ -107,8 +107,8 @@ func TestStaffGrantByFileAndByCode(t *testing.T) {
 	album, _ := s.Publish(paidAlbum)
 	ann, bo := s.SignUp("ann"), s.SignUp("bo")
 	route := "POST /admin/grant-files?wish=" + url.QueryEscape(`{"kind":"vip","days":10}`)
-	file := func() client.Raw {
-		return client.Raw{Type: "text/csv", Reader: strings.NewReader("Old buyers\r\nNote;User Name\r\nx;ANN\r\n\r\ny;nobody\r\n")}
+	file := func() client.Body {
+		return client.Body{Type: "text/csv", Reader: strings.NewReader("Old buyers\r\nNote;User Name\r\nx;ANN\r\n\r\ny;nobody\r\n")}
 	}
 	ann.Call(route, file()).Refused(403, "forbidden")
 	s.Admin.OK(route, file()).Has(M{"granted": 1, "rejected.0.line": 5, "rejected.0.code": "no_such_user"})

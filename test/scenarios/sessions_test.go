@@ -15,7 +15,9 @@ import (
 func TestASessionLastsAWeekFromItsLastUseAtOneEventADay(t *testing.T) {
 	s := start(t)
 	ann, idle := s.SignUp("ann"), s.LogIn("ann")
-	renewals := func() int { return strings.Count(strings.Join(s.EventTypes(access.SessionID(ann.Token)), " "), "session.renewed") }
+	renewals := func() int {
+		return strings.Count(strings.Join(s.EventTypes(access.SessionID(ann.Token)), " "), "session.renewed")
+	}
 	for day := range 3 {
 		require.Equal(t, day, renewals())
 		s.Advance(72 * time.Hour)

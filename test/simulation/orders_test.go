@@ -30,7 +30,9 @@ func (w *world) wish() orders.Wish {
 	}[w.IntN(6)]
 }
 
-func (w *world) method() orders.Method { return orders.Method{With: []string{"wallet", "bank"}[w.IntN(2)]} }
+func (w *world) method() orders.Method {
+	return orders.Method{With: []string{"wallet", "bank"}[w.IntN(2)]}
+}
 
 // withOrder makes a move of what a buyer, or an administrator, does to an order.
 func withOrder(do func(w *world, tx *commands.Tx, id orders.OneOrder) (order.Summary, error)) move {
@@ -87,7 +89,9 @@ func init() {
 		return err
 	})
 	often(20, placeAnOrder)
-	often(2, withOrder(func(_ *world, tx *commands.Tx, id orders.OneOrder) (order.Summary, error) { return orders.GiveUp(tx, id) }))
+	often(2, withOrder(func(_ *world, tx *commands.Tx, id orders.OneOrder) (order.Summary, error) {
+		return orders.GiveUp(tx, id)
+	}))
 	often(3, withOrder(func(w *world, tx *commands.Tx, id orders.OneOrder) (order.Summary, error) {
 		return w.shop().Pay(tx, id.ID, w.method())
 	}))

@@ -108,7 +108,10 @@ func (b *bank) tell(id string, refund *payment.RefundNews) {
 func (b *bank) customer() {
 	id := b.opened[len(b.opened)-1-b.IntN(min(3, len(b.opened)))]
 	var known bool
-	b.do(func(tx *commands.Tx) error { known = orders.Orders.Get(tx, id[:26]).Payment(id).State == "open"; return nil })
+	b.do(func(tx *commands.Tx) error {
+		known = orders.Orders.Get(tx, id[:26]).Payment(id).State == "open"
+		return nil
+	})
 	switch trade := b.trades[id]; {
 	case trade.State == payment.Unpaid && known:
 		trade.State = payment.Paid
