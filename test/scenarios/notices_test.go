@@ -34,6 +34,7 @@ func TestReceiptsAndNewTracksComeByMail(t *testing.T) {
 func TestACreatorHearsTheVerdict(t *testing.T) {
 	s := start(t)
 	bo := s.SignUp("bo", access.Creator)
+	s.Admin.OK("DELETE /admin/trusted/"+bo.ID, nil)
 	album := bo.OK("POST /albums", M{"title": "夜话"}).ID()
 	bo.OK("POST /albums/"+album+"/publish", nil)
 	s.Admin.OK("POST /admin/reviews/verdicts", M{"ids": s.Admin.OK("GET /admin/reviews", nil).Strings("items.#.id"), "verdict": "reject", "reason": "no cover"})
