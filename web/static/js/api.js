@@ -24,7 +24,7 @@ export const seen = () => (position ? { "Storyhall-Position": position } : {});
  * it asks the person and calls again.
  * @param {string} route
  * @param {unknown} [body] sent as JSON, unless it is form data or a file
- * @param {RequestInit & {headers?: Record<string, string>}} [options]
+ * @param {Omit<RequestInit, "headers"> & {headers?: Record<string, string>}} [options]
  * @returns {Promise<any>}
  */
 export async function api(route, body, options = {}) {
