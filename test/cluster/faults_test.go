@@ -58,6 +58,21 @@ var faults = []struct {
 			l.goesOn()
 		}
 	}},
+	{"Meilisearch is stopped", func(t *testing.T, l *load) {
+		l.search.Kill()
+		album, _ := l.nginx.Publish(M{"title": "红楼梦"})
+		for range 8 { // enough for nginx to count both nodes as failed
+			l.nginx.Stranger.Call("GET /search?q=hongloumeng", nil).Is(503)
+		}
+		for _, page := range []string{"/readyz", "/", "/albums/" + album, "/api/v1/albums"} {
+			l.nginx.Stranger.Fetch("GET " + page).Is(200)
+		}
+		l.goesOn()
+		require.NoError(t, l.search.Start())
+		for _, n := range l.nodes {
+			n.Eventually("search has caught up", func() bool { return n.Stranger.Call("GET /search?q=hongloumeng", nil).Str("items.0.id") == album })
+		}
+	}},
 }
 
 // resumesAt checks that a node takes commands within five seconds of the writer's loss.

@@ -28,6 +28,7 @@ type M = sitetest.M
 type site struct {
 	t      *testing.T
 	nats   *local.NATS
+	search *local.Meilisearch
 	broker *broker.Broker
 	redis  *redis.Client
 	nodes  [2]*node
@@ -40,18 +41,18 @@ type node struct {
 	cable *cable
 }
 
-func startSite(t *testing.T, flags ...string) *site {
-	rack := racktest.New(t, "redis-server", "weed", "nginx")
-	s := &site{t: t, nats: racktest.Started(rack.NATS(0))(t)}
-	views, s3 := racktest.Started(rack.Redis("redis"))(t), racktest.Started(rack.S3())(t)
+func startSite(t *testing.T) *site {
+	rack := racktest.New(t, append(local.Programs, "nginx")...)
+	engines := racktest.Started(rack.Engines(0))(t)
+	s, views := &site{t: t, nats: engines.NATS, search: engines.Meilisearch}, engines.Redis
 	binary := racktest.Started(rack.Build("storyhall", "storyhall/cmd/storyhall"))(t)
 	balancer := local.FreeAddress()
 	for i, name := range []string{"storyhall-1", "storyhall-2"} {
 		c := new(cable)
 		urls := c.carry(t, s.nats.URLs("storyhall"), s.nats.Servers[:]...)
-		p := racktest.Started(rack.Storyhall(name, binary, nil, append([]string{
-			"--nats", urls, "--redis", c.carry(t, rack.RedisURL(views, 0), views), "--s3", rack.S3URL(s3, ""), "--s3-public", "http://" + balancer,
-			"--admin-password", sitetest.Password, "--rate-limits", "off", "--reserve-mb", "16"}, flags...)...))(t)
+		p := racktest.Started(rack.Storyhall(name, binary, nil, append(engines.Flags("storyhall", 0, ""),
+			"--nats", urls, "--redis", c.carry(t, rack.RedisURL(views, 0), views), "--s3-public", "http://"+balancer,
+			"--admin-password", sitetest.Password, "--rate-limits", "off", "--reserve-mb", "16")...))(t)
 		s.nodes[i] = &node{p, sitetest.At(t, "http://"+p.Address), c}
 		t.Cleanup(func() {
 			if t.Failed() {
@@ -59,7 +60,7 @@ func startSite(t *testing.T, flags ...string) *site {
 			}
 		})
 	}
-	racktest.Started(rack.Nginx(balancer, [2]*local.Process{s.nodes[0].Process, s.nodes[1].Process}, s3))(t)
+	racktest.Started(rack.Nginx(balancer, [2]*local.Process{s.nodes[0].Process, s.nodes[1].Process}, engines.S3))(t)
 	s.nginx = sitetest.At(t, "http://"+balancer)
 	s.nginx.Admin = s.nginx.LogIn("admin")
 	for _, n := range s.nodes {

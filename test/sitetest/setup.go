@@ -27,11 +27,9 @@ const sitesAtOnce = 32
 var servers *sharedServers
 
 type sharedServers struct {
-	rack      *local.Rack
-	start     func() error
-	nats      *local.NATS
-	redis, s3 *local.Process
-	free      chan int
+	rack    *local.Rack
+	engines func() (*local.Engines, error) // starts them at its first call
+	free    chan int
 }
 
 // Main runs a package's tests on the set-up that STORYHALL_TEST_SETUP names: embedded, which is the default, or
@@ -46,7 +44,10 @@ func Main(m *testing.M) {
 		}
 		defer os.RemoveAll(dir)
 		servers = &sharedServers{rack: local.NewRack(dir), free: make(chan int, sitesAtOnce)}
-		servers.start = sync.OnceValue(servers.startAll)
+		servers.engines = sync.OnceValues(func() (*local.Engines, error) { return servers.rack.Engines(sitesAtOnce) })
+		for slot := range sitesAtOnce {
+			servers.free <- slot
+		}
 		defer servers.rack.Close()
 	default:
 		panic("STORYHALL_TEST_SETUP is embedded or cluster, not " + setUp)
@@ -68,28 +69,19 @@ func setUpFlags(t testing.TB) []string {
 	if servers == nil {
 		return flags
 	}
-	need.Program(t, "redis-server")
-	need.Program(t, "weed")
-	require.NoError(t, servers.start())
+	for _, program := range local.Programs {
+		need.Program(t, program)
+	}
+	engines, err := servers.engines()
+	require.NoError(t, err)
 	slot := <-servers.free
-	nats, redis := servers.nats.URLs(fmt.Sprint("site", slot)), servers.rack.RedisURL(servers.redis, slot)
+	user := fmt.Sprint("site", slot)
 	t.Cleanup(func() {
-		require.NoError(t, errors.Join(emptyNATS(nats), emptyRedis(redis)))
+		require.NoError(t, errors.Join(emptyNATS(engines.NATS.URLs(user)), emptyRedis(servers.rack.RedisURL(engines.Redis, slot))))
 		servers.free <- slot
 	})
 	// The lease is long, so that a busy machine does not pass for a dead writer.
-	return append(flags, "--nats", nats, "--redis", redis, "--s3", servers.rack.S3URL(servers.s3, ids.New(time.Now())), "--lease", "1m")
-}
-
-func (s *sharedServers) startAll() error {
-	for slot := range sitesAtOnce {
-		s.free <- slot
-	}
-	var starts errgroup.Group
-	starts.Go(func() (err error) { s.nats, err = s.rack.NATS(sitesAtOnce); return err })
-	starts.Go(func() (err error) { s.redis, err = s.rack.Redis("redis"); return err })
-	starts.Go(func() (err error) { s.s3, err = s.rack.S3(); return err })
-	return starts.Wait()
+	return append(append(flags, "--lease", "1m"), engines.Flags(user, slot, ids.New(time.Now()))...)
 }
 
 func emptyNATS(urls string) error {
