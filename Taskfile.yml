@@ -26,3 +26,7 @@ tasks:
     desc: Race the product against its baselines, and print the ratios
     dir: bench
     cmd: go run . {{.CLI_ARGS}}
+
+  cluster:
+    desc: Run the topology of compose.yaml as local processes
+    cmd: go run ./deploy/cluster {{.CLI_ARGS}}
