@@ -68,6 +68,6 @@ func MarkButtons(kind readapi.TargetKind, marks ...events.Mark) func(p *Page, id
 			}
 			buttons = append(buttons, markButton(p, kind.Path(id), mark, given, count))
 		}
-		return templ.Join(buttons...), err
+		return together(templ.Join(buttons...)), err
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/catalog"
 	"storyhall/commands/community"
+	"storyhall/commands/orders"
 	"storyhall/internal/access"
 	"storyhall/internal/album"
 	"storyhall/internal/terms"
@@ -18,7 +19,8 @@ var (
 // albumOwner returns the owner of an album that the caller may see.
 func albumOwner(tx *commands.Tx, id string) (string, error) {
 	a, found := catalog.Albums.Find(tx, id)
-	if !found || !a.Shows(terms.Standing{Staff: tx.Actor.Owns(a.Owner) || tx.Actor.Is(access.Moderator)}) {
+	standing := terms.Standing{Holding: orders.Holding(tx, tx.Actor.ID, id), Staff: a.EditedBy(tx.Actor) || tx.Actor.Is(access.Moderator)}
+	if !found || !a.Shows(standing) {
 		return "", album.ErrNoSuchAlbum
 	}
 	return a.Owner, nil

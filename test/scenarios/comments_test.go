@@ -116,3 +116,16 @@ func TestAnErasedPersonsCommentsAndMarksAreGone(t *testing.T) {
 	bob.Call("POST"+album+"/comments", M{"text": "Hello?", "reply_to": alone}).Refused(404, "no_such_comment")
 	bob.OK("GET"+album, nil).Has(M{"statistics.comments": 1, "statistics.ratings": 0, "statistics.likes": 0, "statistics.subscriptions": 0, "statistics.plays": 1})
 }
+
+func TestABuyerStillCommentsOnAnUnpublishedAlbum(t *testing.T) {
+	s := sitetest.Start(t)
+	album, tracks := s.Publish(M{"title": "Tales", "price": 500}, "One")
+	ann := s.SignUp("ann").Credit(500)
+	ann.Call("GET /tracks/"+tracks[0]+"/cues", nil).Refused(402, "purchase_required")
+	ann.Buy(album)
+	s.Admin.OK("POST /albums/"+album+"/unpublish", nil)
+
+	ann.Comment(album, M{"text": "Glad that I bought it"})
+	ann.OK("PUT /me/queue/"+tracks[0], nil)
+	ann.OK("GET /tracks/"+tracks[0]+"/cues", nil).Has(M{"items.#": 0})
+}
