@@ -1,6 +1,7 @@
 package sagas_test
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"storyhall/commands/vip"
 	"storyhall/commands/wallet"
 	"storyhall/events"
+	"storyhall/internal/ids"
 	"storyhall/internal/ledger"
 	"storyhall/internal/order"
 	"storyhall/internal/problem"
@@ -150,4 +152,34 @@ func TestVIPIncomeIsSharedByWhatMembersHeard(t *testing.T) {
 		}
 	}
 	require.Equal(t, map[string]int64{ledger.VIP: -1001, ledger.Sales: 300, "earnings:bo": 467, "earnings:cy": 234}, got)
+}
+
+func TestTheLargestBundleFitsARequestAndACommit(t *testing.T) {
+	s, album, first := shopper(t), ids.New(commandstest.Start), ""
+	s.Given(commandstest.On(album, events.AlbumCreated{Owner: "bo", Terms: terms.Terms{Access: terms.Paid, SoldAs: terms.ByTrack, Price: 3}}),
+		commandstest.On(album, events.AlbumPublished{}))
+	for range 31 {
+		var happened []*events.Event
+		for range 100 {
+			track := ids.New(commandstest.Start)
+			first = cmp.Or(first, track)
+			happened = append(happened, commandstest.On(track, events.TrackAdded{Album: album}), commandstest.On(track, events.TrackReleased{Album: album}))
+		}
+		s.Given(happened...)
+	}
+	var bought order.Summary
+	s.When(func(tx *commands.Tx) error {
+		quote, err := shop.Quote(tx, orders.Wish{Kind: "tracks", Fields: orders.TracksWish{TrackID: first, Count: new(0)}})
+		if err != nil || len(quote.Quote) > 900_000 {
+			return fmt.Errorf("a quote of %d bytes: %w", len(quote.Quote), err)
+		}
+		place, err := shop.Order(tx.Keyring, quote.Quote, orders.Method{With: "wallet"})
+		if err == nil {
+			bought, err = place(tx)
+		}
+		return err
+	}).Then("order.placed", "wallet.debited", "tracks.granted", "order.completed")
+	require.Len(t, bought.Lines, 3000)
+	s.When(commandstest.Sending(orders.AskRefund, orders.RefundOrder{OneOrder: orders.OneOrder{ID: bought.ID}})).
+		Then("refund.requested", "tracks.revoked", "wallet.refunded", "notice.sent")
 }

@@ -1358,9 +1358,9 @@ func checkoutOpenID(id string) templ.SafeURL {
 	return templ.URL("/wechat/openid?next=" + order.Path(id) + "%3Fpay%3Dwechat")
 }
 
-func payCode(text string) string {
+func payCode(text string) templ.SafeURL {
 	png, _ := qrcode.Encode(text, qrcode.Medium, 480) // WeChat Pay's links are far below a code's limit
-	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(png)
+	return templ.SafeURL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -15,6 +15,9 @@ import (
 // mostNotificationBytes is twice the largest that a provider documents.
 const mostNotificationBytes = 2 << 20
 
+// mostOrderBytes has room for the quote of the largest bundle.
+const mostOrderBytes = 1 << 20
+
 // PlaceOrder buys what a quote offers.
 type PlaceOrder struct {
 	Quote string `json:"quote" maxLength:"900000"`
@@ -30,7 +33,8 @@ type PayOrder struct {
 // Routes serves the area's commands.
 func (s Shop) Routes(api *commands.API) {
 	commands.Handle(api, "POST /quotes", "Ask what something costs", commands.Listener, s.Quote, commands.Secret)
-	commands.Prepare(api, "POST /orders", "Place an order", commands.Listener, s.prepareOrder, commands.Creates)
+	commands.Prepare(api, "POST /orders", "Place an order", commands.Listener, s.prepareOrder, commands.Creates,
+		func(r *commands.Route) { r.MaxBodyBytes = mostOrderBytes })
 	commands.Prepare(api, "POST /orders/{id}/payments", "Try again to pay, or in another way", Mine, s.preparePayment)
 	commands.Handle(api, "POST /orders/{id}/cancel", "Cancel an unpaid order", Mine, GiveUp)
 	commands.Handle(api, "POST /orders/{id}/refund", "Refund an order, or some of its lines", Mine, AskRefund)
