@@ -52,7 +52,7 @@ func (f *Follower) Run(ctx context.Context) error {
 	var position uint64
 	f.views.Watch(ctx, f.source.Name, func(r *projections.Reader) (bool, error) {
 		position = r.Position()
-		return f.step(r, false)
+		return f.step(r, !f.Loaded()) // a stored index may have missed some numbers too
 	}, func(t *projections.Trail) {
 		f.reached.Store(position)
 		f.trail.Store(t)

@@ -3,12 +3,12 @@ package search
 import (
 	"context"
 	"encoding/binary"
-	"hash/maphash"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/cespare/xxhash/v2"
 )
 
 // Memory is the index that needs no server. Its zero value is empty.
@@ -38,10 +38,8 @@ type stored struct {
 	text     uint64 // a hash, to tell whether it must be analysed again
 }
 
-var textSeed = maphash.MakeSeed()
-
 func textOf(d *Document) uint64 {
-	return maphash.Comparable(textSeed, [...]string{d.Title, d.Creator, d.Intro})
+	return xxhash.Sum64String(d.Title + "\x00" + d.Creator + "\x00" + d.Intro)
 }
 
 func newMemoryCopy() *memoryCopy { return &memoryCopy{numbered: map[string]uint32{}} }
@@ -90,7 +88,7 @@ func (c *memoryCopy) apply(_ context.Context, b Batch) error {
 	}
 	for _, d := range fresh {
 		c.delete(d.ID)
-		c.number(d)
+		c.number(strings.Clone(d.ID), textOf(d)) // or the id would keep what it was cut from
 	}
 	for _, d := range b.Put {
 		doc := c.numbered[d.ID]
@@ -122,13 +120,13 @@ func analyseAll(documents []*Document) [][]term {
 	return terms
 }
 
-func (c *memoryCopy) number(d *Document) {
-	doc, id := uint32(len(c.stored)), strings.Clone(d.ID) // or it would keep what it was cut from
+func (c *memoryCopy) number(id string, text uint64) {
+	doc := uint32(len(c.stored))
 	var start [8]byte
 	copy(start[:], id)
 	c.numbered[id] = doc
 	c.live.Add(doc)
-	c.stored = append(c.stored, stored{id: id, text: textOf(d)})
+	c.stored = append(c.stored, stored{id: id, text: text})
 	c.idStarts, c.labelSets = append(c.idStarts, binary.BigEndian.Uint64(start[:])), append(c.labelSets, noLabels)
 	for i := range c.columns {
 		c.columns[i] = append(c.columns[i], 0)

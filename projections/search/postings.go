@@ -52,13 +52,7 @@ func (p *postings) add(first uint32, documents [][]term) {
 func (s *shard) add(t term, doc uint32) {
 	switch place, known := s.places[t]; {
 	case !known:
-		if s.places == nil {
-			s.places = map[term]uint32{}
-		}
-		if s.places[t] = doc; t&wordMark == wordMark {
-			bits, bit := s.wordBit(t)
-			*bits |= bit
-		}
+		s.enter(t, doc)
 	case place&inBitmap != 0:
 		s.bitmaps[place-inBitmap].Add(doc)
 	case place&inList != 0:
@@ -72,6 +66,17 @@ func (s *shard) add(t term, doc uint32) {
 		}
 	case place != doc:
 		s.places[t], s.lists = inList+uint32(len(s.lists)), append(s.lists, []uint32{place, doc})
+	}
+}
+
+// enter gives a new term its place.
+func (s *shard) enter(t term, place uint32) {
+	if s.places == nil {
+		s.places = map[term]uint32{}
+	}
+	if s.places[t] = place; t&wordMark == wordMark {
+		bits, bit := s.wordBit(t)
+		*bits |= bit
 	}
 }
 

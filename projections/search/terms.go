@@ -6,7 +6,7 @@ import (
 	"storyhall/internal/hanzi"
 )
 
-// analysisVersion must rise whenever a document's terms change, so that a Meilisearch index is built again.
+// analysisVersion must rise whenever a document's terms change, so that a stored index is built again.
 const analysisVersion = 1
 
 // term is a hash of a field, a kind and some characters.
