@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,7 @@ const (
 	loadPatience = 2 * time.Second        // how long a search waits for the index to load
 	lagPatience  = 700 * time.Millisecond // and for it to show the last command
 	numbersEvery = 500 * time.Millisecond
+	mostPending  = 500 // changes that a search checks by itself while the index lags
 )
 
 // Follower keeps an index current with the views, and lets queries search it.
@@ -33,6 +35,7 @@ type Follower struct {
 
 	trail   atomic.Pointer[projections.Trail] // of the last read that left nothing to do; nil until it has loaded
 	reached atomic.Uint64                     // the position that that read saw
+	cursor  atomic.Pointer[string]            // in the source's changes; the index has all before it
 	passes  watermark.Mark                    // counts such reads
 	failure atomic.Pointer[error]
 	rebuilt atomic.Pointer[uint64]
@@ -125,6 +128,7 @@ func (f *Follower) step(r *projections.Reader, numbers bool) (more bool, err err
 	}
 	if more, err = f.source.advance(r, f.views, serving, &at, numbers); err == nil {
 		f.checkpoint = at.String()
+		f.cursor.Store(&at.Cursors[0])
 	}
 	return more, err
 }
@@ -170,12 +174,16 @@ func (f *Follower) Status(ctx context.Context) projections.Status {
 func (f *Follower) Name() string { return f.source.Name }
 
 // Search answers a query once the index shows what r must see. If it lags for longer than a moment, the answer may
-// lack new documents, but its hits are checked against the views.
+// lack new documents, but leaves out those that the views have hidden meanwhile.
 func (f *Follower) Search(r *projections.Reader, q Query) (Found, error) {
 	if f.trail.Load() == nil && (f.failure.Load() != nil || !f.await(r, loadPatience) && f.trail.Load() == nil) {
 		return Found{}, ErrUnavailable
 	}
 	current := f.current(r) || f.failure.Load() == nil && f.await(r, lagPatience)
+	if !current {
+		pending, _ := f.source.Changed.Since(r, *f.cursor.Load(), mostPending)
+		q.Except = f.withHidden(r, q.Except, pending...)
+	}
 	for {
 		found, err := q.Run(r.Context(), f.index)
 		if err != nil {
@@ -186,14 +194,23 @@ func (f *Follower) Search(r *projections.Reader, q Query) (Found, error) {
 		}
 		known := len(q.Except)
 		for i := 0; !current && i < len(found.Hits); i++ {
-			if _, shown := f.source.Load(r, found.Hits[i].ID); !shown {
-				q.Except = append(q.Except[:len(q.Except):len(q.Except)], found.Hits[i].ID)
-			}
+			q.Except = f.withHidden(r, q.Except, found.Hits[i].ID) // more may have been pending
 		}
 		if len(q.Except) == known || r.Err() != nil {
 			return found, r.Err()
 		}
 	}
+}
+
+// withHidden adds to a list those of the ids that nobody may find now.
+func (f *Follower) withHidden(r *projections.Reader, list []string, ids ...string) []string {
+	list = slices.Clip(list)
+	for _, id := range ids {
+		if _, shown := f.source.Load(r, id); !shown {
+			list = append(list, id)
+		}
+	}
+	return list
 }
 
 // Loaded reports whether the index can be searched without a wait for it to load.

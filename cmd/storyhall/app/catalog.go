@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 
 	"storyhall/commands/catalog"
 	"storyhall/projections"
@@ -14,7 +13,6 @@ import (
 // CatalogFlags are the settings of the catalogue and its review.
 type CatalogFlags struct {
 	ReviewFlags `embed:""`
-	SearchFlags `embed:"" group:"Search"`
 }
 
 func (s *site) wireCatalog(ctx context.Context) error {
@@ -26,5 +24,5 @@ func (s *site) wireCatalog(ctx context.Context) error {
 	s.catalog.Routes(s.queries)
 	web.MountCatalog(s.pages, s.catalog)
 	s.wireUploads()
-	return errors.Join(s.wireDiscovery(ctx), s.wireReview(ctx))
+	return s.wireReview(ctx)
 }

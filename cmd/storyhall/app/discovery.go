@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,16 +43,39 @@ func (s *site) wireDiscovery(context.Context) error {
 
 // searchIndex keeps an index of one kind of document, wherever the site keeps those.
 func (s *site) searchIndex(source search.Source) *search.Follower {
-	var index search.Index = new(search.Memory)
-	if s.Meilisearch != "" {
-		// The name is the same on each node of this site, and on no other site.
-		name := "storyhall-" + source.Name + "-" + s.vault.Signer("search").Digest("index")
-		remote := search.NewMeilisearch(strings.TrimSuffix(s.Meilisearch, "/"), s.MeilisearchKey, name)
-		s.atEnd(func() error { remote.Close(); return nil })
-		index = remote
+	snapshot := filepath.Join(s.Data, "derived", source.Name+".index")
+	if s.Meilisearch == "" {
+		return s.searchInMemory(source, snapshot)
 	}
-	follower := search.Follow(s.views, source, index)
+	_ = os.Remove(snapshot) // a run without Meilisearch may have left one, which no erasure would reach
+	// The name is the same on each node of this site, and on no other site.
+	name := "storyhall-" + source.Name + "-" + s.vault.Signer("search").Digest("index")
+	remote := search.NewMeilisearch(strings.TrimSuffix(s.Meilisearch, "/"), s.MeilisearchKey, name)
+	s.atEnd(func() error { remote.Close(); return nil })
+	follower := search.Follow(s.views, source, remote)
 	s.work(follower.Run)
+	return follower
+}
+
+// searchInMemory keeps the index in a file while the site is stopped. Without the file, it is built from the views.
+func (s *site) searchInMemory(source search.Source, snapshot string) *search.Follower {
+	index := new(search.Memory)
+	follower := search.Follow(s.views, source, index)
+	s.work(func(ctx context.Context) error {
+		if err := index.Restore(snapshot); err != nil {
+			s.logger.Warn("can't read a saved index; building it again", "index", source.Name, "error", err)
+		}
+		return follower.Run(ctx)
+	})
+	s.atEnd(func() error { // after the writer has stopped, so that no other node waits for this
+		if !follower.Loaded() {
+			return nil
+		}
+		if err := index.Save(snapshot); err != nil {
+			s.logger.Warn("can't save an index; the next start builds it again", "index", source.Name, "error", err)
+		}
+		return nil
+	})
 	return follower
 }
 

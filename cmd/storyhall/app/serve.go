@@ -35,6 +35,7 @@ type Serve struct {
 	ClusterFlags  `embed:"" group:"Several nodes"`
 	IdentityFlags `embed:"" group:"Accounts"`
 	CatalogFlags  `embed:"" group:"Catalogue"`
+	SearchFlags   `embed:"" group:"Search"`
 	OrderFlags    `embed:"" group:"Orders"`
 	FeedFlags     `embed:"" group:"Imports and feeds"`
 	MailFlags     `embed:"" group:"E-mail"`
@@ -95,6 +96,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireDemo,
 		s.wireIdentity,
 		s.wireCatalog,
+		s.wireDiscovery,
 		s.wireOrders,
 		s.wireListening,
 		s.wireFeeds,
