@@ -38,6 +38,7 @@ func main() {
 	}
 	maps.Copy(races, racesByName)
 	var table table
+	defer func() { fmt.Print(table) }() // a race that fails loses no earlier figure
 	binary := buildProduct()
 	defer os.Remove(binary)
 	for _, name := range names {
@@ -53,7 +54,6 @@ func main() {
 			race(r)
 		}()
 	}
-	fmt.Print(table)
 }
 
 func must[T any](value T, err error) T {

@@ -75,15 +75,18 @@ func (l *library) searches(name string, filtered bool) func(round int) result {
 	}
 }
 
-// restart returns how long the site takes to serve, and to search.
-func (l *library) restart(r *rig) (serves, searches time.Duration) {
-	check(l.process.Signal(os.Interrupt))
-	must(l.process.Wait())
+// restart enters how long the site takes to stop, and from then to serve and to search.
+func (l *library) restart(r *rig, stop os.Signal, work string) {
+	const step = 10 * time.Millisecond
 	began := time.Now()
+	check(l.process.Signal(stop))
+	must(l.process.Wait())
+	stops, began := time.Since(began), time.Now()
 	l.site = r.product(l.flags...)
-	serves = time.Since(began)
+	serves := time.Since(began)
 	until("search answers", func() bool { status, _ := l.fetch("/search?q=a", user{}); return status == http.StatusOK })
-	return serves.Round(10 * time.Millisecond), time.Since(began).Round(10 * time.Millisecond)
+	r.note(fmt.Sprintf("%s with %d albums", work, len(l.entries)),
+		fmt.Sprintf("stops in %v, serves in %v, searches in %v", stops.Round(step), serves.Round(step), time.Since(began).Round(step)), "")
 }
 
 func (l *library) fetch(path string, by user) (status int, body string) {
@@ -92,19 +95,20 @@ func (l *library) fetch(path string, by user) (status int, body string) {
 	return status, body
 }
 
-// noteRestart enters the time of a restart, and the heap after it, nearly all of which is the index.
-func (l *library) noteRestart(r *rig, memoryTarget string) {
-	serves, searches := l.restart(r)
-	r.note(fmt.Sprintf("Restart with %d albums", len(l.entries)), fmt.Sprintf("serves in %v, searches in %v", serves, searches), "")
+// noteRestarts enters the times of a start after a crash and after a clean stop, and the heap between them. Nearly all
+// of that is the index, as it is built from the views: one that is read from its file is smaller.
+func (l *library) noteRestarts(r *rig, memoryTarget string) {
+	l.restart(r, os.Kill, "Start after a crash")
 	_, profile := l.fetch("/admin/profiles/heap?debug=1&gc=1", l.admin)
 	heap := must(strconv.Atoi(regexp.MustCompile(`# HeapAlloc = (\d+)`).FindStringSubmatch(profile)[1]))
 	r.note(fmt.Sprintf("Live heap with the index of %d albums", len(l.entries)), fmt.Sprintf("%d MB", heap/1e6), memoryTarget)
+	l.restart(r, os.Interrupt, "Start after a clean stop")
 }
 
 func init() {
 	races["search"] = func(r *rig) {
 		l := newLibrary(r, scaled(100_000))
-		l.noteRestart(r, "")
+		l.noteRestarts(r, "")
 		documents := make([]object, len(l.entries))
 		for i, e := range l.entries {
 			documents[i] = e.fields()
@@ -136,7 +140,7 @@ func init() {
 
 	racesByName["search-million"] = func(r *rig) {
 		small, large := newLibrary(r, scaled(100_000)), newLibrary(r, scaled(1_000_000))
-		large.noteRestart(r, "under 1500 MB")
+		large.noteRestarts(r, "under 1500 MB")
 		large.typed = small.typed
 		var p99 [2]time.Duration
 		for i, l := range []*library{small, large} {

@@ -2,8 +2,13 @@ package scenarios_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -129,6 +134,46 @@ func TestHiddenAlbumsNeverShow(t *testing.T) {
 		s.Admin.OK("GET /suggest?q=tale", nil).Has(M{"items.#": 1, "items.0.text": "tale kept"})
 		s.Admin.OK("GET /charts", nil).Has(M{"items.#": 1})
 	})
+}
+
+func TestALaggingIndexCountsNoHiddenAlbum(t *testing.T) {
+	server, err := url.Parse(meilitest.Start(t).URL)
+	require.NoError(t, err)
+	var refuseWrites atomic.Bool
+	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPut && refuseWrites.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(server).ServeHTTP(w, r)
+	}))
+	t.Cleanup(gate.Close)
+	s := sitetest.Start(t, "--meilisearch", gate.URL)
+	hidden := publishTitle(s, "old tale", nil)
+	publishTitle(s, "tale", nil)
+	indexed(s)
+
+	refuseWrites.Store(true)
+	s.Admin.OK("POST /albums/"+hidden+"/unpublish", nil)
+	publishTitle(s, "new tale", nil)
+	s.Admin.OK("GET /search?q=tale&counts=true&limit=1", nil).Has(M{"total": 1, "items.0.title": "tale", "counts.access.free": 1})
+}
+
+func TestACleanStopSavesTheIndexForTheNextStart(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
+	s := sitetest.Start(t)
+	dusk, snapshot := publishTitle(s, "Dusk", nil), filepath.Join(s.Dir, "derived", "search.index")
+	publishTitle(s, "Dawn", nil)
+	require.Equal(t, "Dawn Dusk", titlesFound(s, "q=da")+" "+titlesFound(s, "q=du"))
+	s.Stop()
+	require.FileExists(t, snapshot)
+
+	require.NoError(t, s.Serve())
+	s.Admin.OK("POST /albums/"+dusk+"/unpublish", nil)
+	publishTitle(s, "Dark", nil)
+	require.Equal(t, "Dark Dawn", titlesFound(s, "q=d"))
+	require.NoFileExists(t, snapshot)
+	require.NotContains(t, s.Output.String(), "saved index")
 }
 
 func TestTheIndexFollowsEditsNamesRestartsAndReplays(t *testing.T) {
