@@ -14,6 +14,7 @@ import (
 
 // HTML in the source is let through to the policy, since the notes of imported podcasts are written in it.
 var converter = goldmark.New(
+	goldmark.WithParser(boundedParser()),
 	goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.NewCJK(extension.WithEscapedSpace())),
 	goldmark.WithRendererOptions(html.WithHardWraps(), html.WithUnsafe()),
 )

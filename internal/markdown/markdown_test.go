@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -19,6 +20,18 @@ func TestOnlyTextAndLinksAreLeft(t *testing.T) {
 	} {
 		require.Equal(t, want, HTML(source), source)
 	}
+}
+
+func TestNestingAndRepeatedAddressesAreBounded(t *testing.T) {
+	require.Equal(t, maxDepth, strings.Count(HTML(strings.Repeat(">", 20_000)+"a"), "<blockquote>"))
+	for _, start := range []string{"", "> "} {
+		rendered := HTML(start + strings.Repeat("- ", 10_000) + "a\n\n- b")
+		require.Equal(t, maxDepth/2, strings.Count(rendered, "<ul>")-len(start)/2)
+		require.Contains(t, rendered, "- - a")
+	}
+	rendered := HTML("[a]: https://example.org/" + strings.Repeat("x", 9000) + "\n\n" + strings.Repeat("[a] ", 2700))
+	require.Less(t, len(rendered), 100_000)
+	require.Contains(t, rendered, `<a href="https://example.org/x`)
 }
 
 func TestReviewReadsWhatAListenerReadsAndWhereLinksLead(t *testing.T) {
