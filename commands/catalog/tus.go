@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"net/http"
@@ -136,9 +137,12 @@ func (d *Delivery) readMetadata(header string) error {
 		case key == "filename":
 			d.Name = string(value)
 		case key == "title":
-			if d.Title, err = readTitle(strings.NewReader(string(value))); err != nil {
-				return err
-			}
+			d.Title, err = readTitle(bytes.NewReader(value))
+		case key == "release_at":
+			err = d.readRelease(bytes.NewReader(value))
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -18,15 +19,19 @@ import (
 	"storyhall/internal/problem"
 )
 
-const maxFormParts = 16
+const (
+	maxFormParts = 16
+	maxTimeBytes = 64
+)
 
-var errForm = problem.ErrInvalid.Withf("Send a multipart form with one file in the field “file”, and optionally a “title”.")
+var errForm = problem.ErrInvalid.Withf("Send a multipart form with one file in the field “file”, and optionally a “title” and a “release_at”.")
 
 var trackForm = commands.Takes("multipart/form-data", &huma.Schema{
 	Type: huma.TypeObject, Required: []string{"file"},
 	Properties: map[string]*huma.Schema{
-		"file":  {Type: huma.TypeString, Format: "binary", Description: "Up to 4 GiB"},
-		"title": {Type: huma.TypeString, MaxLength: new(maxTitleRunes), Description: "For a new track, by default the file's tag, or else its name"},
+		"file":       {Type: huma.TypeString, Format: "binary", Description: "Up to 4 GiB"},
+		"title":      {Type: huma.TypeString, MaxLength: new(maxTitleRunes), Description: "For a new track, by default the file's tag, or else its name"},
+		"release_at": {Type: huma.TypeString, Format: "date-time", Description: "For a new track: listeners don't see it before"},
 	},
 })
 
@@ -37,6 +42,7 @@ type Uploads struct{ Media *media.Library }
 type Delivery struct {
 	Album, Track string
 	Name, Title  string
+	ReleaseAt    time.Time
 }
 
 // admit checks that the actor may make the delivery now, fills in its album, and returns that album's language.
@@ -60,7 +66,7 @@ func (u Uploads) deliver(r *commands.Request, d Delivery, file Recording, source
 	if err != nil {
 		return nil, info, err
 	}
-	track.Title, track.Source = cmp.Or(d.Title, track.Title), source
+	track.Title, track.Source, track.ReleaseAt = cmp.Or(d.Title, track.Title), source, d.ReleaseAt
 	r.Abandoned = func() { u.Media.Discard(context.WithoutCancel(r.Context()), track.Audio.Key) }
 	return func(tx *commands.Tx) (AddedTrack, error) {
 		if _, err := d.admit(tx); err != nil {
@@ -107,7 +113,7 @@ func (u Uploads) takeForm(r *commands.Request, d Delivery) (commands.Decision[Ad
 	if err != nil {
 		return nil, err
 	}
-	r.Content = file.SHA256 + d.Title
+	r.Content = file.SHA256 + d.ReleaseAt.String() + d.Title
 	decide, _, err := u.deliver(r, d, Recording{file, d.Name, d.Album, lang}, "")
 	return decide, err
 }
@@ -130,6 +136,8 @@ func (u Uploads) readForm(r *commands.Request, d *Delivery) (file *media.Spooled
 			file, err = u.Media.Spool(part, MaxAudioBytes)
 		case part.FormName() == "title":
 			d.Title, err = readTitle(part)
+		case part.FormName() == "release_at":
+			err = d.readRelease(part)
 		default:
 			return file, errForm
 		}
@@ -146,6 +154,18 @@ func readTitle(from io.Reader) (string, error) {
 		return "", problem.ErrInvalid.Withf("A title is UTF-8 text of at most %d characters.", maxTitleRunes)
 	}
 	return strings.TrimSpace(string(title)), nil
+}
+
+func (d *Delivery) readRelease(from io.Reader) error {
+	text, err := io.ReadAll(io.LimitReader(from, maxTimeBytes))
+	switch {
+	case err == nil && len(text) == 0:
+	case d.Track != "":
+		return problem.ErrInvalid.Withf("Only a new track takes a release_at with its audio.")
+	case err != nil || d.ReleaseAt.UnmarshalText(text) != nil:
+		return problem.ErrInvalid.Withf("Give release_at with its zone, as in 2027-01-31T20:00:00+08:00.")
+	}
+	return nil
 }
 
 // Routes serves the commands that change a track's files.

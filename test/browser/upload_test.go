@@ -50,6 +50,17 @@ func TestAFolderGoesFromTheUploaderThroughReview(t *testing.T) {
 	ann.OK("PATCH /albums/"+album, sitetest.M{}).Has(sitetest.M{"edit.reason": "Keep the title"})
 }
 
+func TestTheUploaderHoldsTracksBackUntilTheirTime(t *testing.T) {
+	s := sitetest.Start(t)
+	album, file := s.Admin.OK("POST /albums", sitetest.M{"title": "Stories"}).ID(), filepath.Join(t.TempDir(), "Finale.wav")
+	require.NoError(t, os.WriteFile(file, sitetest.Tone(time.Second), 0o600))
+	b := browsertest.Open(s).LogIn("admin").Go("/studio/albums/" + album)
+	b.Until(`document.querySelector(".uploader [name=release_at]").value = "2099-01-31T20:00", true`)
+	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[name=files]"), []string{file})).See("1 track uploaded").See("Finale")
+	b.Until(`document.querySelector(".uploader [name=release_at]").value === "2099-01-31T20:00"`)
+	s.Admin.OK("GET /studio/albums/"+album+"/tracks", nil).Has(sitetest.M{"items.0.status": "scheduled"})
+}
+
 func TestTheWordListIsEditedInTheConsole(t *testing.T) {
 	s := sitetest.Start(t)
 	b := browsertest.Open(s).LogIn("admin").Go("/console/review/words").Fill("words", "赌博，发票\n\nspam")

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -80,6 +82,33 @@ func TestAnUploadResumesAfterAStalledPartAndARestart(t *testing.T) {
 	ann.OK("GET /uploads/"+id, nil).Has(M{"offset": len(file), "track_id": track, "number": 1})
 	ann.OK("GET /albums/"+album+"/tracks", nil).Has(M{"items.#": 1, "items.0.title": "第一章", "items.0.duration_ms": 10_000})
 	require.Equal(t, file, heardBy(ann, track))
+}
+
+func TestAnUploadToAPublishedAlbumWaitsForItsReleaseTime(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	album, file := "/albums/"+s.Admin.OK("POST /albums", M{"title": "Stories"}).ID(), sitetest.Tone(time.Second)
+	s.Admin.OK("POST "+album+"/publish", nil)
+	later := s.Now().Add(time.Hour).Format(time.RFC3339)
+	send := func(route, releaseAt string) *sitetest.Answer {
+		var body bytes.Buffer
+		form := multipart.NewWriter(&body)
+		part, err := form.CreateFormFile("file", "one.wav")
+		require.NoError(t, err)
+		_, err = part.Write(file)
+		require.NoError(t, errors.Join(err, form.WriteField("release_at", releaseAt), form.Close()))
+		return s.Admin.Call(route, client.Body{Reader: &body, Type: form.FormDataContentType()})
+	}
+	send("POST "+album+"/tracks", "tomorrow").Refused(422, "invalid")
+	track := send("POST "+album+"/tracks", later).Is(201).ID()
+	send("PUT /tracks/"+track+"/audio", later).Refused(422, "invalid")
+	id := s.Admin.Call("POST "+album+"/uploads", nil, "Upload-Length", strconv.Itoa(len(file)),
+		"Upload-Metadata", "filename dHdvLndhdg==,release_at "+base64.StdEncoding.EncodeToString([]byte(later))).Is(201).ID()
+	sendPart(s.Admin, id, 0, file).Is(204)
+
+	s.Stranger.OK("GET "+album+"/tracks", nil).Has(M{"items.#": 0})
+	s.Advance(61 * time.Minute)
+	s.Eventually("both are released", func() bool { return len(s.Stranger.OK("GET "+album+"/tracks", nil).Strings("items.#.id")) == 2 })
 }
 
 func TestUploadsAreGuardedAndBounded(t *testing.T) {

@@ -13,15 +13,16 @@ const passing = ["unreachable", "busy", "unavailable", "outcome_unknown", "wrong
  * Uploads a file, and returns the finished upload.
  * @param {string} target such as "/albums/ID"
  * @param {File} file
- * @param {{memo: string, signal: AbortSignal, progress: (bytes: number) => void}} options memo names the file for next time
+ * @param {{memo: string, signal: AbortSignal, progress: (bytes: number) => void, releaseAt?: string}} options
+ *   memo names the file for next time
  * @returns {Promise<Status>}
  */
-export async function upload(target, file, { memo, signal, progress }) {
+export async function upload(target, file, { memo, signal, progress, releaseAt = "" }) {
   for (let failures = 0; ; failures++) {
     try {
       if (!localStorage.getItem(memo)) {
         const name = btoa(String.fromCharCode(...new TextEncoder().encode(file.name)));
-        const headers = { "Upload-Length": String(file.size), "Upload-Metadata": `filename ${name}` };
+        const headers = { "Upload-Length": String(file.size), "Upload-Metadata": `filename ${name},release_at ${btoa(releaseAt)}` };
         localStorage.setItem(memo, (await api(`POST ${target}/uploads`, undefined, { headers, signal })).id);
       }
       const path = `/uploads/${localStorage.getItem(memo)}`;

@@ -8,7 +8,7 @@ import { memoOf, showProgress, upload } from "./tus.js";
 /** @typedef {{path: string, file: File}} Chosen */
 /** @typedef {import("./tus.js").Status & {path: string, memo: string}} Uploaded */
 
-/** @type {Map<string, {section: HTMLElement, turn: Promise<void>, failures: string[]}>} by album */
+/** @type {Map<string, {section: HTMLElement, turn: Promise<void>, failures: string[], release: string}>} by album */
 const albums = new Map();
 
 /**
@@ -16,20 +16,24 @@ const albums = new Map();
  */
 export default function uploader(section) {
   const { album = "", audio = "" } = section.dataset;
-  const state = albums.get(album) ?? { section, turn: Promise.resolve(), failures: [] };
+  const state = albums.get(album) ?? { section, turn: Promise.resolve(), failures: [], release: "" };
   albums.set(album, Object.assign(state, { section }));
   const showFailures = () => find(state.section, ".upload-failures", HTMLElement)
     .replaceChildren(...state.failures.map((words) => element("li", { className: "form-error" }, words)));
   showFailures();
+  const release = find(section, "[name=release_at]", HTMLInputElement);
+  release.value = state.release; // the page is drawn again after each batch, and the next must not go out early
 
   /** @param {Chosen[] | Promise<Chosen[]>} chosen */
   function take(chosen) {
+    if (!release.reportValidity()) return;
+    const releaseAt = (state.release = release.value) && new Date(release.value).toISOString();
     const warn = (/** @type {Event} */ event) => event.preventDefault();
     const fail = (/** @type {string} */ words) => (state.failures.push(words), showFailures());
     state.failures = [];
     addEventListener("beforeunload", warn);
     state.turn = state.turn
-      .then(async () => uploadAll(album, await chosen, audio.split(" "), () => state.section, fail))
+      .then(async () => uploadAll(album, await chosen, audio.split(" "), releaseAt, () => state.section, fail))
       .catch((error) => fail(error.message))
       .then(async () => {
         removeEventListener("beforeunload", warn);
@@ -40,6 +44,10 @@ export default function uploader(section) {
 
   section.addEventListener("change", (event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
+    if (input === release) {
+      state.release = release.value;
+      return;
+    }
     take([...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
     input.value = "";
   });
@@ -94,10 +102,11 @@ async function inOrder(files) {
  * @param {string} album
  * @param {Chosen[]} chosen
  * @param {string[]} formats
+ * @param {string} releaseAt empty for at once
  * @param {() => HTMLElement} section
  * @param {(words: string) => void} fail
  */
-async function uploadAll(album, chosen, formats, section, fail) {
+async function uploadAll(album, chosen, formats, releaseAt, section, fail) {
   const visible = chosen.filter(({ path }) => !/(^|\/)(\.|__MACOSX\/)/.test(path));
   const transcripts = new Map(visible.filter(({ path }) => /\.(srt|vtt)$/i.test(path)).map((c) => [stem(c.path), c]));
   const tracks = visible.filter(({ path }) => formats.includes(extension(path)));
@@ -113,7 +122,7 @@ async function uploadAll(album, chosen, formats, section, fail) {
     const transcript = transcripts.get(stem(path));
     try {
       progress(0);
-      const status = await upload(target, file, { memo, signal: stop.signal, progress });
+      const status = await upload(target, file, { memo, signal: stop.signal, progress, releaseAt });
       uploaded.push({ ...status, path, memo });
       if (transcript) await api(`PUT /tracks/${status.track_id}/transcript`, transcript.file).catch((e) => fail(`${transcript.path}: ${e.message}`));
     } catch (error) {
