@@ -11,6 +11,7 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/review"
 	"storyhall/events"
+	"storyhall/internal/access"
 	"storyhall/internal/album"
 	"storyhall/internal/problem"
 	"storyhall/internal/terms"
@@ -89,6 +90,9 @@ func Edit(tx *commands.Tx, c EditAlbum) (Outcome, error) {
 	wanted := c.appliedTo(tx, a.Latest())
 	if wanted.AlbumDetails, err = checkedDetails(tx, wanted.AlbumDetails); err != nil {
 		return Outcome{}, err
+	}
+	if wanted.MovedTo != a.Latest().MovedTo && !tx.Actor.Owns(a.Owner) {
+		return Outcome{}, access.ErrForbidden.Withf("Only the album's owner moves its podcast.")
 	}
 	if filed := filing(wanted); !reflect.DeepEqual(filed, filing(a)) {
 		tx.Emit(c.ID, filed)

@@ -218,7 +218,7 @@ func TestAnEditorWorksOnAnAlbumButNotOnItsMoney(t *testing.T) {
 	track := bo.Upload(album, "One.wav", sitetest.Tone(time.Second)).Has(M{"status": "in_review"}).ID() // the owner's trust is not his
 	for route, body := range map[string]any{
 		"PUT " + at + "/terms": M{"access": "free"}, "PATCH /tracks/" + track: M{"free": true}, "PATCH " + at + "/tracks": M{"free": true},
-		"POST " + at + "/invitations": nil, "DELETE " + at: nil,
+		"POST " + at + "/invitations": nil, "DELETE " + at: nil, "PATCH " + at: M{"moved_to": "https://example.org/feed"},
 	} {
 		bo.Call(route, body).Refused(403, "forbidden")
 	}
