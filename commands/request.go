@@ -56,7 +56,6 @@ func (r *Request) Read(read func(*Tx) error) error {
 	return err
 }
 
-// admit sets the command's actor, or refuses. Where anyone may act, a session that has ended counts as none.
 // Submit queues one part of a job that is too large for a commit, under the route's rule, and returns what waits for it.
 func (r *Request) Submit(decide func(*Tx) error) (wait func() error) {
 	done := r.Writer.Submit(func(tx *Tx) error {
@@ -71,6 +70,7 @@ func (r *Request) Submit(decide func(*Tx) error) (wait func() error) {
 	}
 }
 
+// admit sets the command's actor, or refuses. Where anyone may act, a session that has ended counts as none.
 func (r *Request) admit(tx *Tx) error {
 	if r.caller.Session != "" {
 		r.actor, r.denial = r.Writer.Authenticate(tx, r.caller)

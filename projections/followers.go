@@ -10,15 +10,21 @@ import (
 )
 
 // Follower is something outside the view store that is built from the views, such as a search index.
-// It is listed and rebuilt with the projections, but a site is ready without it.
+// It is listed and rebuilt with the projections, but their readiness does not rest on it.
 type Follower interface {
 	Name() string
 	Status(context.Context) Status
 	Rebuild(context.Context) error
+	Loaded() bool
 }
 
 // Attach adds a follower, before the site serves.
 func (v *Views) Attach(f Follower) { v.followers = append(v.followers, f) }
+
+// Loaded reports whether every follower has caught up with the views since the start.
+func (v *Views) Loaded() bool {
+	return !slices.ContainsFunc(v.followers, func(f Follower) bool { return !f.Loaded() })
+}
 
 // Report is Statuses, with those of the followers.
 func (v *Views) Report(ctx context.Context) []Status {

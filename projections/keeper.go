@@ -144,8 +144,10 @@ func (k *keeper) swap(ctx context.Context, next *generation) error {
 		next.stop()
 		return err
 	}
+	next.mu.Lock() // it must let no reader through while answers from the old views still pass for current
 	k.live.Store(next)
 	k.epoch.Add(1)
+	next.mu.Unlock()
 	next.announce()
 	if old.space == next.space {
 		return nil
