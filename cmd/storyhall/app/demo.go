@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 
 	"storyhall/cmd/storyhall/demo"
 	"storyhall/commands"
@@ -12,8 +13,19 @@ import (
 	"storyhall/web"
 )
 
-// firstRun gives a new site its administrator, and a new demo its samples.
-func (s *site) firstRun(ctx context.Context) error {
+// open starts to serve. Until a new site has its administrator, requests wait in the listener's queue.
+func (s *site) open(ctx context.Context, listener net.Listener) error {
+	shut, letIn := context.WithCancel(ctx)
+	defer letIn()
+	s.start(func(ctx context.Context) error {
+		<-shut.Done()
+		return s.serveHTTP(ctx, listener)
+	})
+	return s.onceLeading(ctx, func(ctx context.Context) error { return s.firstRun(ctx, letIn) })
+}
+
+// firstRun gives a new site its administrator, and a new demo its samples, which come in through the API.
+func (s *site) firstRun(ctx context.Context, letIn func()) error {
 	if !s.Demo {
 		return s.ensureAdministrator(ctx)
 	}
@@ -25,7 +37,10 @@ func (s *site) firstRun(ctx context.Context) error {
 	if err := s.ensureAdministrator(ctx); err != nil {
 		return err
 	}
-	return demo.Fill(ctx, s.url, s.AdminPassword)
+	s.filling.Store(true)
+	defer s.filling.Store(false)
+	letIn()
+	return demo.Fill(context.WithoutCancel(ctx), s.url, s.AdminPassword) // no later start would add the rest
 }
 
 func (s *site) wireDemo(context.Context) error {

@@ -54,6 +54,9 @@ func (s *site) wireHTTP(context.Context) (err error) {
 
 func (s *site) ready(w http.ResponseWriter, r *http.Request) {
 	err := s.views.Ready(r.Context())
+	if err == nil {
+		err = s.stocked(r.Context())
+	}
 	if s.node != nil {
 		err = errors.Join(s.node.Ready(), err)
 	}
@@ -62,6 +65,19 @@ func (s *site) ready(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fmt.Fprintln(w, "ready")
+}
+
+// stocked returns why a node that has just started can't show all its albums yet, or nil.
+func (s *site) stocked(ctx context.Context) error {
+	if s.filling.Load() {
+		return errors.New("the demo is getting its samples")
+	}
+	ctx, cancel := context.WithTimeout(ctx, viewPatience)
+	defer cancel()
+	if s.Meilisearch == "" && until(ctx, s.views.Loaded) != nil { // an outage of Meilisearch must fail search alone
+		return errors.New("the search index is loading")
+	}
+	return nil
 }
 
 func (s *site) serveHTTP(ctx context.Context, listener net.Listener) error {

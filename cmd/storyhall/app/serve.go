@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -48,6 +49,8 @@ type site struct {
 	lifecycle
 	logger *slog.Logger
 	url    string // where this node listens
+
+	filling atomic.Bool // a new demo is getting its samples
 
 	engines
 	feed    *events.Feed
@@ -106,8 +109,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 			return explainLoss(err)
 		}
 	}
-	s.start(func(ctx context.Context) error { return s.serveHTTP(ctx, listener) })
-	if err := s.onceLeading(ctx, s.firstRun); err != nil && ctx.Err() == nil {
+	if err := s.open(ctx, listener); err != nil && ctx.Err() == nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "Storyhall is ready at %s\n", s.url)
