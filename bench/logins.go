@@ -21,7 +21,9 @@ func init() {
 			for i, id := range albums {
 				requests[i] = request("GET /api/v1/albums/"+id, token(i), nil)
 			}
-			return func(round int) result { return s.timed(name, round, load{count: scaled(150_000), request: cycle(requests)}) }
+			return func(round int) result {
+				return s.timed(name, round, load{count: scaled(150_000), request: cycle(requests)})
+			}
 		}
 		r.compare("Album page (API), logged in", "the same for a stranger", 1/1.1,
 			reads("authenticated", func(i int) string { return users[i%len(users)].Token }), reads("anonymous", func(int) string { return "" }))
@@ -30,7 +32,7 @@ func init() {
 	// Rate limits are off, as against a flood from so many addresses that no limit sees it.
 	races["login-flood"] = func(r *rig) {
 		orders := scaled(20_000)
-		s := newShop(r.product(), 2*orders)
+		s := newShop(r.product(), 3*orders) // albums for both sides of each round, and for the round before them
 		s.orders = orders
 		s.checkout(0)
 		quiet := s.peakMemoryMB()
