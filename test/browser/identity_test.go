@@ -1,15 +1,23 @@
 package browser_test
 
 import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
 	"github.com/pquerna/otp/totp"
 	"github.com/stretchr/testify/require"
 
 	"storyhall/test/browsertest"
 	"storyhall/test/logintest"
+	"storyhall/test/paytest"
 	"storyhall/test/sitetest"
 )
 
@@ -58,4 +66,24 @@ func TestTheConsoleLooksAfterPeopleAndLimits(t *testing.T) {
 	id := strings.Split(browsertest.Eval[string](b, `document.querySelector("dialog img").getAttribute("src")`), "/")[4]
 	b.Until(`document.querySelector("[name=captcha]").value = "` + solve(id) + `", document.querySelector("[value=solved]").click(), true`)
 	b.Until(`document.querySelector("#page").dataset.user == "` + ann.ID + `"`)
+}
+
+func TestInsideWeChatABuyerFetchesAnOpenIDAndPicksAnAvatar(t *testing.T) {
+	s := logintest.StartSite(t, paytest.StartWeChat(t, "wechat").Flags()...)
+	album, _ := s.Publish(M{"title": "The Lantern Keeper", "access": "paid", "price": 1890}, "Dusk")
+	ann := s.SignUp("ann")
+	s.Providers.As(logintest.Visitor{ID: "7"})
+	b := browsertest.Open(s.Site).LogIn("ann")
+	_, err := chromedp.Call(b.Ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Mozilla/5.0 Mobile MicroMessenger/8.0"})
+	require.NoError(t, err)
+	b.Go("/checkout?kind=album&album_id=" + album).Click("[data-module=checkout] [type=submit]:enabled").Until(`document.querySelector("[data-jsapi]")`)
+	ann.OK("GET /me/data", nil).Has(M{"linked_accounts.wechat_payments.id": "wechat-7", "account.ways.#": 1})
+
+	var picture bytes.Buffer
+	require.NoError(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 90, 60))))
+	file := filepath.Join(t.TempDir(), "me.png")
+	require.NoError(t, os.WriteFile(file, picture.Bytes(), 0o600))
+	b.Go("/me/account").Do(chromedp.SetUploadFiles(chromedp.CSS("[name=avatar]"), []string{file}))
+	b.Until(`document.querySelector("main img.avatar")?.naturalWidth`)
+	b.Click(`[data-api="DELETE /me/avatar"]`).Until(`document.querySelector("main span.avatar")`)
 }

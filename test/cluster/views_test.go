@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
@@ -36,6 +37,7 @@ func TestSharedServers(t *testing.T) {
 		"a rebuild on one node is seen by the other": rebuild,
 		"a flushed or older Redis never misleads":    lostViews,
 		"a position is kept on any node":             positions,
+		"a lock ends sessions on every node":         lock,
 	}
 	rack := racktest.New(t, "redis-server")
 	nats, site := racktest.Started(rack.NATS(len(tests)+4))(t), 0
@@ -50,7 +52,9 @@ func TestSharedServers(t *testing.T) {
 		})
 	}
 	t.Run("on KurrentDB, with views of their own", func(t *testing.T) {
-		positions(t, startPair(t, "--nats", account(), "--kurrent", logtest.StartKurrent(t).URL))
+		p := startPair(t, "--nats", account(), "--kurrent", logtest.StartKurrent(t).URL)
+		positions(t, p)
+		lock(t, p)
 	})
 	t.Run("without S3, files go to one folder alone", func(t *testing.T) { soleFolder(t, account()) })
 	t.Run("a site moves", func(t *testing.T) { moves(t, rack, account(), account()) })
@@ -137,6 +141,25 @@ func positions(_ *testing.T, p pair) {
 		made := p.writer.Admin.OK("POST /albums", M{"title": title})
 		p.follower.Admin.OK("GET /albums/"+made.ID(), nil, "Storyhall-Position", made.Header.Get("Storyhall-Position")).Has(M{"title": title})
 		p.follower.Admin.OK("GET /albums/"+p.follower.Admin.OK("POST /albums", M{"title": title}).ID(), nil).Has(M{"title": title})
+	}
+}
+
+// lock sends no position, so each node must learn of it by itself, and drop the session that it has cached.
+func lock(t *testing.T, p pair) {
+	for i, by := range []*sitetest.Site{p.writer, p.follower} {
+		user := by.SignUp(fmt.Sprint("spammer", i))
+		answered := func(status int) {
+			for _, node := range []*sitetest.Site{p.writer, p.follower} {
+				there := &sitetest.User{Site: node, Token: user.Token}
+				node.Eventually(fmt.Sprint("the token gets ", status), func() bool { return there.Call("GET /me", nil).Status == status })
+			}
+		}
+		answered(200)
+		by.Admin.OK("PUT /admin/users/"+user.ID+"/lock", M{"reason": "Spam"})
+		locked := time.Now()
+		user.Call("PATCH /me", M{"city": "Uppsala"}).Refused(401, "unauthenticated")
+		answered(401)
+		t.Logf("both nodes refused the token within %v", time.Since(locked))
 	}
 }
 
