@@ -18,12 +18,13 @@ import (
 	"storyhall/internal/ledger"
 	"storyhall/internal/problem"
 	"storyhall/internal/store/storetest"
+	"storyhall/internal/vault"
 )
 
 // credit is a command that adds one to ann's wallet, with a reason of that many bytes, and then does what follows.
 func credit(reasonBytes int, follows func() error) func(*commands.Tx) error {
 	return func(tx *commands.Tx) error {
-		tx.Emit("ann", events.WalletCredited{Transfer: ledger.Move(1, ledger.Credits, ledger.Wallet.Of("ann")), Reason: strings.Repeat("x", reasonBytes)})
+		tx.Emit("ann", events.WalletCredited{Transfer: ledger.Move(1, ledger.Credits, ledger.Wallet.Of("ann")), Reason: vault.Sealed[string](strings.Repeat("x", reasonBytes))})
 		return follows()
 	}
 }

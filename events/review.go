@@ -69,8 +69,10 @@ type ReviewPassed struct {
 // ReviewRejected keeps its subject from being public.
 type ReviewRejected struct {
 	Kind   string `json:"kind"`
-	Reason string `json:"reason"`
-	Case   string `json:"case,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Private takes the place of Reason for a comment or a profile, which the reason may quote.
+	Private vault.Sealed[string] `json:"private,omitempty"`
+	Case    string               `json:"case,omitempty"`
 }
 
 func (ReviewOpened) docketChange()      {}

@@ -1,6 +1,9 @@
 package events
 
-import "storyhall/internal/money"
+import (
+	"storyhall/internal/money"
+	"storyhall/internal/vault"
+)
 
 // Leg is one side of a movement of money.
 type Leg struct {
@@ -32,8 +35,8 @@ type WalletGifted struct{ Transfer }
 // WalletCredited is money that an administrator put in its subject's wallet.
 type WalletCredited struct {
 	Transfer
-	Credit string `json:"credit"`
-	Reason string `json:"reason"`
+	Credit string               `json:"credit"`
+	Reason vault.Sealed[string] `json:"reason"`
 }
 
 // WalletDebited pays for its subject, an order.
@@ -63,10 +66,10 @@ type EarningsReleased struct {
 // PayoutRecorded says that the operator has paid its subject, a user, outside the site.
 type PayoutRecorded struct {
 	Transfer
-	Payout    string       `json:"payout"`
-	From      string       `json:"from"`
-	Amount    money.Amount `json:"amount"`
-	Reference string       `json:"reference,omitempty"`
+	Payout    string               `json:"payout"`
+	From      string               `json:"from"`
+	Amount    money.Amount         `json:"amount"`
+	Reference vault.Sealed[string] `json:"reference,omitempty"`
 }
 
 func (WalletDebited) orderStep()  {}

@@ -95,12 +95,20 @@ func Earners(q *Query, p Paging) (List[Earner], error) {
 
 // MyPayouts lists the payouts to the caller.
 func MyPayouts(q *Query, p Paging) (List[wallet.Payout], error) {
-	return listDocs(q, wallet.PayoutIDs, q.Actor.ID, Descending, p, wallet.Payouts)
+	return payoutsTo(q, q.Actor.ID, p), nil
 }
 
 // Payouts lists all payouts.
 func Payouts(q *Query, p Paging) (List[wallet.Payout], error) {
-	return listDocs(q, wallet.PayoutIDs, "", Descending, p, wallet.Payouts)
+	return payoutsTo(q, "", p), nil
+}
+
+func payoutsTo(q *Query, user string, p Paging) List[wallet.Payout] {
+	return list(q, wallet.PayoutIDs, user, Descending, p, func(id string) (wallet.Payout, bool) {
+		payout, found := wallet.Payouts.Find(q, id)
+		payout.Reference = wallet.Notes.Get(q, id).Open(q)
+		return payout, found
+	})
 }
 
 // Statement is a month of the site's books.

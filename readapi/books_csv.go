@@ -84,9 +84,9 @@ func (api *API) exportLedger(w http.ResponseWriter, q *Query, in InMonth) error 
 		var note string
 		switch d := d.(type) {
 		case events.WalletCredited:
-			note = d.Reason
+			note = d.Reason.Open(q)
 		case events.PayoutRecorded:
-			note = d.Reference
+			note = d.Reference.Open(q)
 		case events.RefundRequested:
 			note = d.Reason
 		}

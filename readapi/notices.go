@@ -19,6 +19,7 @@ func NoticeRoutes(api *API) {
 }
 
 func init() {
+	Download("news_by_mail", func(q *Query) (any, error) { return !notices.Readers.Get(q, q.Actor.ID).NoNews, nil })
 	DownloadList("notices", func(q *Query, p Paging) (List[Notice], error) {
 		inbox, err := MyNotices(q, InboxPage{Paging: p})
 		return inbox.List, err
@@ -61,7 +62,7 @@ func MyNotices(q *Query, in InboxPage) (Inbox, error) {
 	}
 	for _, id := range ids {
 		if n, found := findNotice(q, id); found {
-			text := notice.Kind(n.Kind).Text(n.Args, cmp.Or(in.Lang, "en"), q.Site().Settings)
+			text := notice.Kind(n.Kind).Text(q, n.Args, cmp.Or(in.Lang, "en"), q.Site().Settings)
 			inbox.Items = append(inbox.Items, Notice{id, n.Kind, text, n.Link, n.Time, n.Time.After(reader.ReadAt)})
 		}
 	}

@@ -46,7 +46,7 @@ func MyStatement(q *Query, p Paging) (List[WalletEntry], error) {
 		if o, found := orders.Orders.Find(q, entry.About); found {
 			entry.Title, entry.Kind = order.Title(o.Offer), o.Kind
 		} else {
-			entry.Title = wallet.CreditReasons.Get(q, entry.About)
+			entry.Title = wallet.Notes.Get(q, entry.About).Open(q)
 		}
 		return entry, true
 	}), nil

@@ -64,7 +64,7 @@ func HandleMail(e *Effects, sender *mail.Sender) {
 
 func letterOf(tx *commands.Tx, job Job[events.NoticeSent]) mail.Letter {
 	to, settings, n := identity.ContactOf(tx, job.Subject), site.Settings(tx), job.Payload
-	text := notice.Kind(n.Kind).Text(n.Args, to.Language, settings)
+	text := notice.Kind(n.Kind).Text(tx, n.Args, to.Language, settings)
 	letter := mail.Letter{To: to.Email, Subject: fmt.Sprintf("[%s] %.120s", settings.Name, text), Body: text + "\n", ID: job.Key}
 	if settings.PublicURL != "" {
 		letter.Body += "\n" + settings.PublicURL + n.Link + "\n"

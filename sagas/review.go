@@ -1,6 +1,7 @@
 package sagas
 
 import (
+	"cmp"
 	"strings"
 
 	"storyhall/commands"
@@ -40,6 +41,6 @@ func init() {
 		return review.Of(d.Kind).Pass(tx, item)
 	})
 	on(func(tx *commands.Tx, item string, d events.ReviewRejected) error {
-		return review.Of(d.Kind).Reject(tx, item, d.Reason)
+		return review.Of(d.Kind).Reject(tx, item, cmp.Or(d.Reason, d.Private.Open(tx)))
 	})
 }

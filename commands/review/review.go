@@ -75,7 +75,7 @@ func Judge(tx *commands.Tx, kind, id string) {
 	}
 	if word, found := Words(tx).Find(content.Texts...); found {
 		reason := worded(content.Texts, "The text contains “%s”, which this site does not allow.", "内容含有本站不允许的词语“%s”。")
-		tx.Emit(id, events.ReviewRejected{Kind: kind, Reason: fmt.Sprintf(reason, word)})
+		reject(tx, id, content.Author, events.ReviewRejected{Kind: kind, Reason: fmt.Sprintf(reason, word)})
 		return
 	}
 	exempt := Of(kind).Automatic || isTrusted(tx, content.Author)
@@ -102,9 +102,17 @@ func conclude(tx *commands.Tx, c docket.Case, reason string) bool {
 	case reason == "":
 		tx.Emit(c.Item, events.ReviewPassed{Kind: c.Kind, Case: c.Case})
 	default:
-		tx.Emit(c.Item, events.ReviewRejected{Kind: c.Kind, Case: c.Case, Reason: reason})
+		reject(tx, c.Item, now.Author, events.ReviewRejected{Kind: c.Kind, Case: c.Case, Reason: reason})
 	}
 	return true
+}
+
+// reject seals the reason against a personal text, so that it is erased with that text.
+func reject(tx *commands.Tx, item, author string, d events.ReviewRejected) {
+	if Of(d.Kind).Automatic {
+		d.Reason, d.Private = "", vault.Seal(tx, author, d.Reason)
+	}
+	tx.Emit(item, d)
 }
 
 func (c Content) evidence() events.Evidence {

@@ -11,6 +11,7 @@ import (
 	"storyhall/internal/money"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
+	"storyhall/internal/vault"
 )
 
 // ErrAbovePayable refuses to pay out what is not owed yet.
@@ -42,7 +43,7 @@ type RecordPayout struct {
 	UserID    string       `json:"user_id" maxLength:"200" doc:"An id or a username"`
 	Amount    money.Amount `json:"amount" minimum:"1" maximum:"1000000000000"`
 	From      string       `json:"from,omitempty" enum:"earnings,wallet" doc:"Earnings by default; wallet hands back money that was paid in"`
-	Reference string       `json:"reference,omitempty" maxLength:"100" doc:"Of the transfer. Kept for good: no account number or name"`
+	Reference string       `json:"reference,omitempty" maxLength:"100" doc:"Of the transfer. It is erased with the person"`
 }
 
 // PayOut decides RecordPayout.
@@ -63,7 +64,8 @@ func PayOut(tx *commands.Tx, c RecordPayout) (commands.Created, error) {
 	}
 	id := tx.NewID()
 	tx.Emit(user, events.PayoutRecorded{
-		Transfer: ledger.Move(c.Amount, from.Of(user), ledger.Payouts), Payout: id, From: string(from), Amount: c.Amount, Reference: c.Reference,
+		Transfer: ledger.Move(c.Amount, from.Of(user), ledger.Payouts), Payout: id, From: string(from), Amount: c.Amount,
+		Reference: vault.Seal(tx, user, c.Reference),
 	})
 	return commands.Created{ID: id}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"storyhall/internal/person"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
+	"storyhall/internal/vault"
 )
 
 // The refusals of the area.
@@ -97,7 +98,7 @@ func Pay(user string, amount, gift money.Amount, other string) events.Transfer {
 type CreditWallet struct {
 	UserID string       `json:"user_id" maxLength:"200" doc:"An id or a username"`
 	Amount money.Amount `json:"amount" minimum:"1" maximum:"1000000000000"`
-	Reason string       `json:"reason" minLength:"1" maxLength:"200" doc:"Shown to the user, and kept for good: nothing personal"`
+	Reason string       `json:"reason" minLength:"1" maxLength:"200" doc:"Shown to the user"`
 }
 
 // Credit decides CreditWallet.
@@ -107,7 +108,7 @@ func Credit(tx *commands.Tx, c CreditWallet) (commands.Created, error) {
 		return commands.Created{}, err
 	}
 	id := tx.NewID()
-	tx.Emit(user, events.WalletCredited{Transfer: ledger.Move(c.Amount, ledger.Credits, ledger.Gift.Of(user)), Credit: id, Reason: c.Reason})
+	tx.Emit(user, events.WalletCredited{Transfer: ledger.Move(c.Amount, ledger.Credits, ledger.Gift.Of(user)), Credit: id, Reason: vault.Seal(tx, user, c.Reason)})
 	return commands.Created{ID: id}, nil
 }
 

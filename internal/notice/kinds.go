@@ -6,7 +6,7 @@ var (
 	TopUpReceipt = Define("topup_receipt", "Receipt: you added {$2} to your wallet.", "收据：你已向钱包充值 {$2}。")
 	Granted      = Define("granted", "You have been given “{1}”.", "你获赠了“{1}”。")
 	Refunded     = Define("refunded", "{$2} has been refunded for “{1}”.", "“{1}”已退款 {$2}。")
-	Credited     = Define("credited", "{$1} was added to your wallet: {2}", "你的钱包收到 {$1}：{2}")
+	Credited     = Define("credited", "{$1} was added to your wallet: {*2}", "你的钱包收到 {$1}：{*2}")
 	PaidOut      = Define("paid_out", "{$1} has been paid out to you.", "已向你打款 {$1}。")
 	VIPEnding    = Define("vip_ending", "Your VIP membership ends on {@1}.", "你的 VIP 会员将于 {@1} 到期。")
 )

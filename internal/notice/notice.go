@@ -9,6 +9,7 @@ import (
 
 	"storyhall/internal/money"
 	"storyhall/internal/settings"
+	"storyhall/internal/vault"
 )
 
 // Kind names a kind of notice.
@@ -21,8 +22,9 @@ type wording struct {
 
 var wordings = map[Kind]wording{}
 
-// Define words a kind of notice. {1} stands for its first argument, {$1} for that as an amount of money, and {@1} for
-// it as a time. Call it in this package, in a file of the area's own, so that every node can word every notice.
+// Define words a kind of notice. {1} stands for its first argument, {$1} for that as an amount of money, {@1} for
+// it as a time, and {*1} for it as sealed text. Call it in this package, in a file of the area's own, so that every node
+// can word every notice.
 func Define(name, english, chinese string) Kind {
 	if _, defined := wordings[Kind(name)]; defined {
 		panic("notice: two are named " + name)
@@ -41,7 +43,8 @@ func DefineNews(name, english, chinese string) Kind {
 // IsNews reports whether the kind was defined as news.
 func (k Kind) IsNews() bool { return wordings[k].news }
 
-// Args spells a notice's arguments for the log: strings, whole numbers and times. None may be personal.
+// Args spells a notice's arguments for the log: strings, whole numbers and times. One that may be personal
+// must be sealed.
 func Args(args ...any) (spelled []string) {
 	for _, arg := range args {
 		switch arg := arg.(type) {
@@ -51,6 +54,8 @@ func Args(args ...any) (spelled []string) {
 			spelled = append(spelled, strconv.Itoa(arg))
 		case int64:
 			spelled = append(spelled, strconv.FormatInt(arg, 10))
+		case vault.Sealed[string]:
+			spelled = append(spelled, string(arg))
 		default:
 			spelled = append(spelled, arg.(string))
 		}
@@ -58,10 +63,10 @@ func Args(args ...any) (spelled []string) {
 	return spelled
 }
 
-var placeholder = regexp.MustCompile(`\{([$@]?)([1-9])\}`)
+var placeholder = regexp.MustCompile(`\{([$@*]?)([1-9])\}`)
 
 // Text words a notice in a language.
-func (k Kind) Text(args []string, language string, site settings.Settings) string {
+func (k Kind) Text(keys vault.Holder, args []string, language string, site settings.Settings) string {
 	text := wordings[k].english
 	if strings.HasPrefix(language, "zh") {
 		text = wordings[k].chinese
@@ -70,6 +75,9 @@ func (k Kind) Text(args []string, language string, site settings.Settings) strin
 		n := int(place[len(place)-2] - '1')
 		if n >= len(args) {
 			return ""
+		}
+		if place[1] == '*' {
+			return vault.Sealed[string](args[n]).Open(keys)
 		}
 		if amount, err := strconv.ParseInt(args[n], 10, 64); err == nil && place[1] == '$' {
 			return money.Format(amount, site.Currency, language)

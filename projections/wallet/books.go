@@ -30,7 +30,7 @@ type Payout struct {
 	UserID    string       `json:"user_id"`
 	From      string       `json:"from"`
 	Amount    money.Amount `json:"amount"`
-	Reference string       `json:"reference,omitempty"`
+	Reference string       `json:"reference,omitempty"` // stored only in Notes
 	Time      time.Time    `json:"time"`
 }
 
@@ -96,7 +96,8 @@ func init() {
 		Earnings.Edit(v, e.Subject).Hold(d.Hold, -d.Amount)
 	})
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.PayoutRecorded) {
-		Payouts.Put(v, d.Payout, Payout{d.Payout, e.Subject, d.From, d.Amount, d.Reference, e.Time})
+		Payouts.Put(v, d.Payout, Payout{ID: d.Payout, UserID: e.Subject, From: d.From, Amount: d.Amount, Time: e.Time})
+		Notes.Put(v, d.Payout, d.Reference)
 		PayoutIDs.Add(v, e.Subject, d.Payout)
 		PayoutIDs.Add(v, "", d.Payout)
 	})

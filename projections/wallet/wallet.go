@@ -10,6 +10,7 @@ import (
 	"storyhall/internal/ledger"
 	"storyhall/internal/money"
 	"storyhall/internal/store"
+	"storyhall/internal/vault"
 	"storyhall/projections"
 )
 
@@ -22,8 +23,8 @@ var (
 	Balances = store.NewDocs[money.Amount](Projection.Schema, "balance")
 	// Statements holds each user's entries. A member is the whole entry, so that one costs one write.
 	Statements = store.NewSets(Projection.Schema, "statement")
-	// CreditReasons holds why each credit was given.
-	CreditReasons = store.NewDocs[string](Projection.Schema, "credit-reason")
+	// Notes holds what an administrator wrote: the reason for each credit, and the reference of each payout.
+	Notes = store.NewDocs[vault.Sealed[string]](Projection.Schema, "note")
 )
 
 // Entry is one change to a wallet.
@@ -58,7 +59,7 @@ func init() {
 		switch d := d.(type) {
 		case events.WalletCredited:
 			entry.About = d.Credit
-			CreditReasons.Put(v, d.Credit, d.Reason)
+			Notes.Put(v, d.Credit, d.Reason)
 		case events.PayoutRecorded:
 			entry.About = d.Payout
 		case events.WalletGifted, events.WalletForfeited:

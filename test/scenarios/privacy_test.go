@@ -2,7 +2,9 @@ package scenarios_test
 
 import (
 	"bytes"
+	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +14,10 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/stretchr/testify/require"
 
+	"storyhall/cmd/storyhall/app"
 	"storyhall/internal/access"
+	"storyhall/internal/broker"
+	"storyhall/internal/vault"
 	"storyhall/test/logintest"
 	"storyhall/test/sitetest"
 )
@@ -143,4 +148,69 @@ func TestErasureWaitsForACreatorsEarnings(t *testing.T) {
 	cy.Call("DELETE /me", M{"password": sitetest.Password}).Refused(409, "earnings_owed")
 	s.Admin.Call("DELETE /admin/users/"+cy.ID, nil).Refused(409, "earnings_owed")
 	cy.OK("GET /me", nil)
+}
+
+func TestErasureTakesWhatStaffWroteAboutAPerson(t *testing.T) {
+	s := start(t)
+	cy := s.SignUp("cy", access.Creator)
+	cy.OK("PATCH /me", M{"nickname": "Nattuggla"})
+	s.Admin.OK("PUT /admin/trusted/"+cy.ID, nil)
+	album := cy.OK("POST /albums", M{"title": "Tales", "access": "paid", "price": 1000}).ID()
+	cy.Upload(album, "one.wav", sitetest.Tone(time.Second)).Is(201)
+	cy.OK("POST /albums/"+album+"/publish", nil)
+	s.SignUp("ann").Credit(1000).Buy(album)
+	s.Restart()
+	s.Advance(60 * 24 * time.Hour) // past the refund window
+	cy, s.Admin = s.LogIn("cy"), s.LogIn("admin")
+	s.Admin.OK("POST /admin/payouts", M{"user_id": cy.ID, "amount": cy.OK("GET /me/earnings", nil).Int("payable"), "reference": "Alipay 13800138000"})
+	s.Admin.OK("POST /admin/wallet-credits", M{"user_id": cy.ID, "amount": 1, "reason": "Sorry, Ms Berg"})
+	s.Admin.OK("PUT /admin/word-list", M{"words": []string{"uppsala"}})
+	cy.Call("PATCH /me", M{"intro": "I live in uppsala"})
+	s.Admin.OK("PUT /admin/word-list", M{"words": []string{"spam"}})
+	data := cy.OK("GET /me/data", nil).Has(M{"payouts.0.reference": "Alipay 13800138000", "wallet_statement.0.title": "Sorry, Ms Berg"})
+	require.Contains(t, data.Str(`notices.#(kind=="credited").text`), "Sorry, Ms Berg")
+	require.Contains(t, data.Str("account.profile_rejection"), "contains “uppsala”")
+
+	cy.OK("DELETE /me", M{"password": sitetest.Password})
+	s.Eventually("the key is destroyed", func() bool { return slices.Contains(s.EventTypes(cy.ID), "person.key_destroyed") })
+	s.Admin.OK("GET /admin/payouts", nil).Has(M{"items.#": 1})
+	for _, told := range []string{"13800138000", "Ms Berg", "contains “uppsala”", "Nattuggla", "nattuggla"} {
+		for _, route := range []string{"GET /admin/events", "GET /admin/payouts", "GET /admin/ledger.csv"} {
+			require.NotContains(t, string(s.Admin.OK(route, nil).Body), told, route)
+		}
+		s.Eventually("no file holds "+told, func() bool { return filesHolding(t, s.Dir, told) == nil })
+	}
+}
+
+func TestANewBackupLacksAnErasedPersonsKey(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
+	s := start(t)
+	ann, bo := s.SignUp("ann"), s.SignUp("bo")
+	s.Stop()
+	annsKey, bosKey := keyOf(t, s.Dir, ann.ID), keyOf(t, s.Dir, bo.ID)
+	require.NoError(t, s.Serve())
+	ann.OK("DELETE /me", M{"password": sitetest.Password})
+	s.Eventually("the key is destroyed", func() bool { return slices.Contains(s.EventTypes(ann.ID), "person.key_destroyed") })
+	s.Stop()
+
+	moved := t.TempDir()
+	require.NoError(t, app.Main(t.Context(), []string{"move", "--data", s.Dir, "--to-data", moved}, app.Env{Stdout: io.Discard, Stderr: io.Discard, Now: time.Now}))
+	for _, backup := range []string{s.Dir, moved} {
+		require.Empty(t, filesHolding(t, backup, annsKey))
+		require.NotEmpty(t, filesHolding(t, backup, bosKey))
+	}
+	require.NoError(t, s.Serve("--data", moved))
+	ann.Call("GET /me", nil).Is(401)
+	bo.OK("GET /me", nil).Has(M{"username": "bo"})
+}
+
+func keyOf(t *testing.T, dir, person string) string {
+	b, err := broker.Embed(filepath.Join(dir, "log"), slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	defer b.Close()
+	keys, err := vault.OpenJetStream(t.Context(), b)
+	require.NoError(t, err)
+	key, err := keys.Get(t.Context(), person)
+	require.NoError(t, err)
+	return string(key)
 }
