@@ -24,7 +24,7 @@ func init() {
 		order.Hold(holdings.Edit(s, user+"/"+album), d)
 	})
 	Sell("album", priceAlbum, Kind{
-		Admit: func(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem { return mayHaveAlbum(tx, *o) },
+		Admit: func(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem { return upFront(o, mayHaveAlbum(tx, *o)) },
 		Deliver: func(tx *commands.Tx, o order.Order) *problem.Problem {
 			refusal := mayHaveAlbum(tx, o.OrderPlaced)
 			if refusal == nil {
@@ -89,6 +89,15 @@ func mayHaveAlbum(tx *commands.Tx, o events.OrderPlaced) *problem.Problem {
 		return ErrNotForSale
 	}
 	return nil
+}
+
+// upFront returns a refusal that is to stop an order from being placed. A wallet order for what has left the shop
+// since its quote goes ahead: the saga returns the money in the same commit, and the order's history says why.
+func upFront(o *events.OrderPlaced, refusal *problem.Problem) *problem.Problem {
+	if refusal == ErrNotForSale && o.PayWith == order.ByWallet {
+		return nil
+	}
+	return refusal
 }
 
 func albumIsGone(tx *commands.Tx, o order.Order) bool {

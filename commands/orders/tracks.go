@@ -23,13 +23,18 @@ const (
 func init() {
 	Sell("tracks", priceTracks, Kind{
 		WalletOnly: true, NoCoupons: true,
-		Admit: mayHaveTracks,
+		Admit: func(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem {
+			return upFront(o, mayHaveTracks(tx, *o))
+		},
 		Deliver: func(tx *commands.Tx, o order.Order) *problem.Problem {
+			if refusal := mayHaveTracks(tx, o.OrderPlaced); refusal != nil {
+				return refusal
+			}
 			d := events.TracksGranted{User: o.Buyer, Album: o.Of}
 			for _, line := range o.Lines {
 				d.Tracks = append(d.Tracks, line.Item)
 			}
-			tx.Emit(o.ID, d) // in the commit that admitted it
+			tx.Emit(o.ID, d)
 			return nil
 		},
 		Undo: func(tx *commands.Tx, o order.Order, refund events.RefundRequested) {
@@ -85,7 +90,7 @@ func priceTracks(tx *commands.Tx, b Buyer, wish TracksWish) (events.Offer, error
 	return offer, nil
 }
 
-func mayHaveTracks(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem {
+func mayHaveTracks(tx *commands.Tx, o events.OrderPlaced) *problem.Problem {
 	held := Holding(tx, o.Buyer, o.Of)
 	for _, line := range o.Lines {
 		if held.Has(line.Item) {
@@ -94,5 +99,5 @@ func mayHaveTracks(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem {
 			return ErrNotForSale
 		}
 	}
-	return mayHaveAlbum(tx, *o)
+	return mayHaveAlbum(tx, o)
 }

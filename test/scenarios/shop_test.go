@@ -62,15 +62,22 @@ func TestOnlyAFreshQuoteOfOnesOwnIsTaken(t *testing.T) {
 	require.Equal(t, []int{4000, 1000}, []int{ann.Balance(), bo.Balance()})
 }
 
-func TestWhatLeftTheShopSinceItsQuoteCostsNothing(t *testing.T) {
-	s := start(t)
-	album, _ := s.Publish(paidAlbum)
-	ann := s.SignUp("ann").Credit(1000)
-	quote := ann.Quote(album)
-	s.Admin.OK("POST /albums/"+album+"/takedown", M{"reason": "pirated"})
+func TestARefusedDeliveryReturnsTheMoney(t *testing.T) {
+	s, _, ann, whole := withWeChat(t)
+	serial, tracks := s.Publish(M{"title": "评书", "access": "paid", "sold_as": "track", "price": 25}, "1")
+	ann.Credit(1000)
+	quotes := []string{ann.OK("POST /quotes", whole).Str("quote"), ann.OK("POST /quotes", M{"kind": "tracks", "track_id": tracks[0]}).Str("quote")}
+	for _, album := range []string{whole["album_id"].(string), serial} {
+		s.Admin.OK("POST /albums/"+album+"/takedown", M{"reason": "pirated"})
+	}
 
-	ann.Order(quote).Refused(409, "not_for_sale")
-	require.Equal(t, 1000, ann.Balance())
+	ann.Call("POST /orders", M{"quote": quotes[0], "pay_with": "wechat"}).Refused(409, "not_for_sale")
+	for _, quote := range quotes {
+		order := ann.Order(quote).Is(201).Has(M{"status": "cancelled", "reason": "not_for_sale"}).ID()
+		require.Equal(t, []string{"order.placed", "wallet.debited", "delivery.refused", "wallet.refunded", "order.cancelled"},
+			ann.OK("GET /orders/"+order, nil).Strings("history.#.type"))
+		require.Equal(t, 1000, ann.Balance())
+	}
 }
 
 func TestRacingOrdersNeverOverdrawAWallet(t *testing.T) {
