@@ -2,6 +2,7 @@ package orders
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"storyhall/commands"
@@ -49,7 +50,9 @@ func Hear(tx *commands.Tx, provider string, n payment.News) error {
 	case n.State == payment.Reinstated:
 		record(tx, provider, n, "dispute_won", o.ID)
 	case n.State == payment.Paid && (n.Amount != o.Total || n.Currency != site.Settings(tx).Currency):
-		record(tx, provider, n, "wrong_amount", o.ID)
+		if n.Refund == nil { // the operator's refund of it is not more money
+			record(tx, provider, n, "wrong_amount", o.ID)
+		}
 		Abandon(tx, p.ID)
 	case n.State == payment.Paid:
 		receive(tx, o, p)
@@ -66,10 +69,16 @@ func Hear(tx *commands.Tx, provider string, n payment.News) error {
 }
 
 func hearOfRefund(tx *commands.Tx, o order.Order, p order.Payment, n payment.RefundNews) {
-	if id, _, _ := strings.Cut(n.Key, "-"); o.Refund(id) != nil && o.Refund(id).By == "" {
+	id, _, _ := strings.Cut(n.Key, "-")
+	outside := tx.Signer("outside").Digest(n.Key)
+	booked := slices.IndexFunc(o.Refunds, func(r order.Refund) bool { return r.Outside == outside })
+	switch {
+	case o.Refund(id) != nil && o.Refund(id).By == "":
 		Refunded(tx, n.Key, n.State)
-	} else if n.State == payment.RefundDone {
-		bookOutside(tx, o, p, n)
+	case booked < 0 && n.State == payment.RefundDone:
+		bookOutside(tx, o, p, n, outside)
+	case booked >= 0 && n.State == payment.RefundDeclined && o.Refunds[booked].MadeOutside():
+		Refunded(tx, o.Refunds[booked].Key(), n.State)
 	}
 }
 

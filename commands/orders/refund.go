@@ -117,13 +117,10 @@ func returnPayment(tx *commands.Tx, o order.Order, id, reason string) {
 	})
 }
 
-// bookOutside books, once, a dispute or a refund that was made at the provider. It takes back the lines that all
+// bookOutside books a dispute or a refund that was made at the provider. It takes back the lines that all
 // such money covers, from the last one on.
-func bookOutside(tx *commands.Tx, o order.Order, p order.Payment, n payment.RefundNews) {
-	d := events.RefundRequested{Payment: p.ID, Amount: n.Amount, Reason: order.AtProvider, Outside: tx.Signer("outside").Digest(n.Key)}
-	if slices.ContainsFunc(o.Refunds, func(r order.Refund) bool { return r.Outside == d.Outside }) {
-		return
-	}
+func bookOutside(tx *commands.Tx, o order.Order, p order.Payment, n payment.RefundNews, outside string) {
+	d := events.RefundRequested{Payment: p.ID, Amount: n.Amount, Reason: order.AtProvider, Outside: outside}
 	if n.Dispute {
 		d.Reason = order.Disputed
 	}

@@ -42,7 +42,7 @@ func Repay(tx *commands.Tx, id string) error {
 	case !isOwed:
 	case r.Payment == "":
 		tx.Emit(o.ID, events.WalletRefunded{Transfer: wallet.Pay(o.Buyer, r.Amount, min(r.Amount, o.FromGift), ledger.Refunds), Refund: id})
-	case r.Outside != "" || o.Payment(r.Payment).Provider == order.BySandbox:
+	case r.MadeOutside() || o.Payment(r.Payment).Provider == order.BySandbox:
 		Refunded(tx, r.Key(), payment.RefundDone)
 	default:
 		SendRefund.Request(tx, id, refundCall(tx, o, r))

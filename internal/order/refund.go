@@ -39,6 +39,9 @@ type Refund struct {
 // Key is the refund's name at the provider. It stays on every retry, and changes only once the provider has declined it.
 func (r Refund) Key() string { return r.ID + "-" + strconv.Itoa(r.Declines) }
 
+// MadeOutside reports whether the provider made the refund unasked. If that money comes back, the site owes it like any other.
+func (r Refund) MadeOutside() bool { return r.Outside != "" && r.Declines == 0 }
+
 // NextRefund returns the id for a new refund.
 func (o Order) NextRefund() string { return o.ID + "r" + strconv.Itoa(len(o.Refunds)+1) }
 

@@ -197,3 +197,34 @@ func TestDisputesAndRefundsAtStripeAreBooked(t *testing.T) {
 	}
 	s.Admin.OK("GET /admin/statement", nil).Has(M{"cash_taken": 2500, "cash_returned": 2500, "losses": 1000, "creators_owed": 700, "wallets": 0})
 }
+
+func TestARefundMadeAtStripeThatFailsIsOwed(t *testing.T) {
+	stripe := paytest.StartStripe(t)
+	s := start(t, stripe.Flags()...)
+	album, _ := s.Publish(paidAlbum)
+	ann := s.SignUp("ann")
+	order, payment := opened(ann, albumWish(album), "stripe")
+	stripe.Complete(payment, "paid")
+	for _, step := range [][2]string{{"succeeded", "refunded"}, {"failed", "refunding"}, {"failed", "refunding"}} {
+		stripe.With(func() { stripe.Refunds["re_a"] = &paytest.Refund{Payment: payment, State: step[0], Amount: 1000} })
+		require.Equal(t, 204, stripe.Notify(s.URL, "refund.updated", M{"id": "re_a"}, ""))
+		ann.OK("GET /orders/"+order, nil).Has(M{"status": step[1], "refunds.#": 1})
+	}
+	s.Admin.OK("GET /admin/statement", nil).Has(M{"refunds_owed": 1000})
+	s.Admin.OK("POST /admin/dead-letters/"+s.Admin.OK("GET /admin/refunds?owed=true", nil).Str("items.0.dead_letter")+"/retry", nil)
+	ann.Await(order, "status", "refunded")
+	stripe.With(func() { require.Equal(t, order+"r1-1", stripe.Refunds["re_2"].Key) })
+}
+
+func TestRefundingAPaymentOfTheWrongAmountBooksNoSecondOne(t *testing.T) {
+	stripe := paytest.StartStripe(t)
+	s := start(t, stripe.Flags()...)
+	_, payment := opened(s.SignUp("ann"), M{"kind": "topup", "amount": 1500}, "stripe")
+	stripe.With(func() {
+		stripe.Sessions[payment]["amount_total"] = int64(15)
+		stripe.Refunds["re_a"] = &paytest.Refund{Payment: payment, State: "succeeded", Amount: 15}
+	})
+	require.Equal(t, 204, stripe.Notify(s.URL, "checkout.session.completed", stripe.Complete(payment, "paid"), ""))
+	require.Equal(t, 204, stripe.Notify(s.URL, "refund.updated", M{"id": "re_a"}, ""))
+	s.Admin.OK("GET /admin/statement", nil).Has(M{"cash_taken": 15, "unmatched": 15})
+}
