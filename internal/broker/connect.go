@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -31,7 +32,9 @@ func Connect(urls string, logger *slog.Logger) (*Broker, error) {
 			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { logger.Warn(err.Error()) }))
-	if err != nil {
+	if _, malformed := errors.AsType[*url.Error](err); malformed { // it would show the password
+		return nil, errors.New("the address of NATS is not a URL such as nats://USER:PASSWORD@HOST:4222, with the password percent-encoded")
+	} else if err != nil {
 		return nil, fmt.Errorf("connect to NATS: %w", err)
 	}
 	b := &Broker{Conn: conn, Replicas: 1}

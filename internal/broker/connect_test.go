@@ -43,3 +43,9 @@ func TestOnlyAServerThatSaysItSyncsPasses(t *testing.T) {
 	require.ErrorContains(t, checkSync(t, "jetstream {}"+tellsSettings), "n1 acknowledges writes before they are on disk: put `sync_interval: always`")
 	require.ErrorIs(t, checkSync(t, "jetstream {sync_interval: always}"), broker.ErrUnchecked)
 }
+
+func TestAMalformedAddressIsNotShown(t *testing.T) {
+	_, err := broker.Connect("nats://user:top/secret@127.0.0.1:1", slog.New(slog.DiscardHandler))
+	require.ErrorContains(t, err, "percent-encoded")
+	require.NotContains(t, err.Error(), "secret")
+}

@@ -33,8 +33,8 @@ type S3 struct {
 // there is none. Without a key there, it takes the AWS_ variables. public, if set, is the store's origin for listeners.
 func OpenS3(ctx context.Context, address, public string, now func() time.Time) (*S3, error) {
 	at, err := url.Parse(address)
-	if err != nil || at.Scheme != "http" && at.Scheme != "https" || strings.Trim(at.Path, "/") == "" {
-		return nil, errors.New("the address of S3 is not a URL such as https://KEY:SECRET@host/bucket")
+	if err != nil || at.Scheme != "http" && at.Scheme != "https" || strings.Trim(at.Path, "/") == "" || strings.Contains(at.Path, "@") {
+		return nil, errors.New("the address of S3 is not a URL such as https://KEY:SECRET@HOST/BUCKET, with the secret percent-encoded")
 	}
 	s := &S3{now: now}
 	if s.bucket, s.prefix, _ = strings.Cut(strings.Trim(at.Path, "/"), "/"); s.prefix != "" {

@@ -34,8 +34,8 @@ func ConnectRedis(ctx context.Context, address string) (*redis.Client, error) {
 
 func redisClient(address string) (*redis.Client, error) {
 	parsed, err := url.Parse(address)
-	if err != nil {
-		return nil, errors.New("the address of Redis is not a URL such as redis://:password@host:6379/0") // the cause would show the password
+	if err != nil || strings.Contains(parsed.Path, "@") { // the cause would show the password
+		return nil, errors.New("the address of Redis is not a URL such as redis://:PASSWORD@HOST:6379/0, with the password percent-encoded")
 	}
 	if parsed.Query().Has("master_name") {
 		options, err := redis.ParseFailoverURL(address)

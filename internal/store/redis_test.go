@@ -108,3 +108,11 @@ func TestRedisBehindSentinel(t *testing.T) {
 	master.Kill()
 	require.Eventually(t, func() bool { return s.Apply(t.Context(), "a", first, next(first), nil) == nil }, time.Minute, 50*time.Millisecond)
 }
+
+func TestAMalformedRedisAddressIsNotShown(t *testing.T) {
+	for _, password := range []string{"top/secret", "/secret", "12/secret"} {
+		_, err := store.ConnectRedis(t.Context(), "redis://:"+password+"@127.0.0.1:1/0")
+		require.ErrorContains(t, err, "percent-encoded")
+		require.NotContains(t, err.Error(), "secret")
+	}
+}
