@@ -72,17 +72,18 @@ func (n *Node) absorb(message *nats.Msg, more chan *nats.Msg) bool {
 }
 
 // catchUp reads the log to its end, however many tries that takes. It reports false if ctx ends first.
+// A node that keeps failing is unfit for the lease.
 func (n *Node) catchUp(ctx context.Context) bool {
 	for began := time.Now(); ; {
 		err := n.Writer.CatchUp(ctx)
 		if err == nil {
-			n.stuck.Store(false)
+			n.Lease.Unfit.Store(false)
 			return ctx.Err() == nil
 		}
 		if !pause(ctx, 4*retryEvery) {
 			return false
 		}
-		if time.Since(began) > adriftAfter && !n.stuck.Swap(true) {
+		if time.Since(began) > adriftAfter && !n.Lease.Unfit.Swap(true) {
 			n.Writer.Logger.Error("this node can't follow the log; trying again", "error", err)
 		}
 	}

@@ -32,7 +32,6 @@ type Node struct {
 	Duties func(context.Context) error
 
 	leading atomic.Bool
-	stuck   atomic.Bool // it can't follow the log
 }
 
 // Leading reports whether this node takes commands.
@@ -43,7 +42,7 @@ func (n *Node) Ready() error {
 	switch {
 	case !n.Conn.IsConnected() || n.Lease.Silence() > adriftAfter:
 		return errors.New("this node has lost touch with NATS")
-	case n.stuck.Load():
+	case n.Lease.Unfit.Load():
 		return errors.New("this node can't follow the log")
 	}
 	return nil
@@ -72,7 +71,7 @@ func (n *Node) Run(ctx context.Context) error {
 // Watch keeps the feed told whether this node is adrift, until ctx ends.
 func (n *Node) Watch(ctx context.Context) error {
 	for pause(ctx, 250*time.Millisecond) {
-		n.Writer.Feed.Adrift.Store(n.stuck.Load() || n.Lease.Silence() > adriftAfter)
+		n.Writer.Feed.Adrift.Store(n.Lease.Unfit.Load() || n.Lease.Silence() > adriftAfter)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ package lease
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"storyhall/internal/broker"
@@ -28,6 +29,8 @@ type Lease struct {
 	Term time.Duration
 	// Abstains keeps this node from ever taking it.
 	Abstains bool
+	// Unfit keeps this node from taking or renewing it, so that one which can write may.
+	Unfit atomic.Bool
 
 	register broker.Register[Holder]
 	revision uint64
@@ -117,7 +120,7 @@ func (l *Lease) look(ctx context.Context) error {
 		holder = Holder{}
 	}
 	l.note(holder, l.renewed)
-	if l.Abstains || holder != (Holder{}) && (holder != l.Me || time.Since(l.renewed) < l.Term/renewals) {
+	if l.Abstains || l.Unfit.Load() || holder != (Holder{}) && (holder != l.Me || time.Since(l.renewed) < l.Term/renewals) {
 		return nil
 	}
 	sent := time.Now()
