@@ -51,6 +51,7 @@ func moves(t *testing.T, rack *local.Rack, nats, anotherSite string) {
 	require.NoError(t, move(toCluster...), "a second time")
 	whole("--nats", nats, "--s3", s3)
 	require.ErrorContains(t, move(toCluster...), "served since")
+	require.ErrorContains(t, move("--data", s.Dir, "--to-data", t.TempDir()), "the log that the site last ran on")
 
 	b := racktest.Started(broker.Connect(nats, slog.New(slog.DiscardHandler)))(t)
 	defer b.Close()

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"storyhall/commands"
 	"storyhall/events/log"
 	"storyhall/internal/ids"
 	"storyhall/internal/lease"
@@ -116,6 +117,9 @@ func copyKeys(ctx context.Context, from, to *site) (count int, _ error) {
 	} else if err := log.Holds(ctx, from.log, at); errors.Is(err, log.ErrLost) || errors.Is(err, log.ErrDamaged) {
 		return 0, errOtherSite
 	}
+	if err := from.checkWhole(ctx); err != nil {
+		return 0, err
+	}
 	for name, err := range from.keyStream.Names(ctx) {
 		if err == nil {
 			err = copyKey(ctx, from.keys, to.keys, name)
@@ -125,6 +129,18 @@ func copyKeys(ctx context.Context, from, to *site) (count int, _ error) {
 		}
 	}
 	return count, nil
+}
+
+// checkWhole refuses a log that lacks what the folder has seen: one that is damaged, or that an earlier move left behind.
+func (s *site) checkWhole(ctx context.Context) error {
+	state, err := s.openDerived("state")
+	if err != nil {
+		return err
+	}
+	if err = commands.Fits(ctx, state, s.log); errors.Is(err, log.ErrLost) {
+		return fmt.Errorf("%w. Name the log that the site last ran on, with --nats and --kurrent", err)
+	}
+	return err
 }
 
 func copyKey(ctx context.Context, from, to vault.Keys, name string) error {
