@@ -2,6 +2,7 @@ package projections
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"storyhall/events"
@@ -62,7 +63,7 @@ func (v *Views) Watch(ctx context.Context, name string, read func(*Reader) (more
 		})
 		switch {
 		case err != nil:
-			if !failing && ctx.Err() == nil && err != ErrBehind { //nolint:errorlint // only our own wait is no news
+			if !failing && ctx.Err() == nil && !errors.Is(err, ErrBehind) {
 				v.Logger.Error("can't follow the views; trying again", "follower", name, "error", err)
 			}
 			pause(250 * time.Millisecond)
