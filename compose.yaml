@@ -147,6 +147,6 @@ configs:
 
 networks:
   default:
-    ipam: {config: [{subnet: 172.30.0.0/24}]}
+    ipam: {config: [{subnet: 172.30.0.0/24, gateway: 172.30.0.1}]}
 
 volumes: {storyhall-1: {}, storyhall-2: {}, nats-1: {}, nats-2: {}, nats-3: {}, redis: {}, meilisearch: {}, s3: {}, kurrent: {}}
