@@ -60,7 +60,7 @@ func init() {
 		case string(orders.OpenPayment):
 			orders.Abandon(tx, subject)
 		case string(orders.SendRefund):
-			orders.Stuck(tx, subject, d.Effect)
+			return orders.Stuck(tx, subject, d.Effect)
 		}
 		return nil
 	})

@@ -17,6 +17,7 @@ import (
 	"storyhall/internal/ids"
 	"storyhall/internal/ledger"
 	"storyhall/internal/order"
+	"storyhall/internal/payment"
 	"storyhall/internal/problem"
 	"storyhall/internal/store/storetest"
 	"storyhall/internal/terms"
@@ -104,6 +105,30 @@ func TestHeldStockIsReleasedAndALatePaymentTakesWhatIsLeft(t *testing.T) {
 	stock.soldOut = true
 	s.When(pay(second)).Then("payment.received", "delivery.refused", "refund.requested", "refund.paid", "notice.sent")
 	s.When(pay(first)).Then().When(pay(second)).Then()
+}
+
+type bank struct{ payment.Provider }
+
+func (bank) Takes(string) bool { return true }
+
+func TestACallThatFailsAfterItsRefundWasDeclinedLeavesOneDeadLetter(t *testing.T) {
+	s, id, shop := shopper(t), "", shop
+	shop.Providers = payment.Providers{"bank": bank{}}
+	s.When(func(tx *commands.Tx) error {
+		o, err := shop.Buy(tx, oneLantern, orders.Method{With: "bank"})
+		id = o.ID
+		return cmp.Or(err, orders.Hear(tx, "bank", payment.News{Payment: id + "p1", State: payment.Paid, Amount: 10, Currency: "CNY"}))
+	}).When(commandstest.Sending(orders.AskRefund, orders.RefundOrder{OneOrder: orders.OneOrder{ID: id}}))
+	s.When(func(tx *commands.Tx) error { orders.Refunded(tx, id+"r1-0", payment.RefundDeclined); return nil }).
+		Then("refund.declined", "effect.requested", "effect.failed", "refund.stuck")
+	s.When(func(tx *commands.Tx) error {
+		commands.OwedEffects(tx, string(orders.SendRefund), "", 1)[0].Fail(tx, "timed out")
+		return nil
+	}).Then("effect.failed", "effect.dismissed")
+	s.When(func(tx *commands.Tx) error {
+		return orders.Settle(tx, orders.SettleRefund{ID: id + "r1", By: "wallet"})
+	}).
+		Then("refund.paid", "effect.dismissed", "notice.sent")
 }
 
 func TestAMassRefundGoesInPagesAndSurvivesARestart(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/goccy/go-json"
+
 	"storyhall/commands"
 	"storyhall/commands/site"
 	"storyhall/commands/wallet"
@@ -92,11 +94,23 @@ func Shelve(tx *commands.Tx, id string) error {
 	return nil
 }
 
-// Stuck notes on its order that a refund has become a dead letter.
-func Stuck(tx *commands.Tx, id, letter string) {
-	if o, _, isOwed := owed(tx, id); isOwed {
-		tx.Emit(o.ID, events.RefundStuck{Refund: id, Letter: letter})
+// Stuck notes on its order that a refund has become a dead letter. A call that a notification has overtaken is
+// dismissed, so that the refund's one letter is the one that can pay it.
+func Stuck(tx *commands.Tx, id, letter string) error {
+	var call Call
+	failed, err := commands.DeadLetter(tx, letter)
+	if err == nil {
+		err = json.Unmarshal(failed.Payload, &call)
 	}
+	if err != nil {
+		return err
+	}
+	if o, r, isOwed := owed(tx, id); isOwed && r.Key() == call.Key {
+		tx.Emit(o.ID, events.RefundStuck{Refund: id, Letter: letter})
+	} else {
+		tx.Emit(id, events.EffectDismissed{Effect: letter, Reason: "overtaken"})
+	}
+	return nil
 }
 
 // KeepOwed refuses to dismiss the dead letter of a refund that is still owed.
