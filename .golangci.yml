@@ -4,6 +4,11 @@ linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, gocyclo, misspell, modernize, nolintlint, revive, unconvert, usestdlibvars]
   settings:
+    errcheck:
+      exclude-functions: # a bufio.Writer keeps its first error for Flush
+        - (*bufio.Writer).Write
+        - (*bufio.Writer).WriteString
+        - (*math/rand/v2.ChaCha8).Read
     gocyclo:
       min-complexity: 22
     misspell:

@@ -17,7 +17,7 @@ import (
 func Get[I, A any](api *API, route, summary string, least access.Role, query func(*Query, I) (A, error)) {
 	op := api.Operation(route, summary, least, string(least))
 	answer := reflect.TypeFor[A]()
-	if e, ok := reflect.Zero(answer).Interface().(encoded); ok {
+	if e, ok := reflect.TypeAssert[encoded](reflect.Zero(answer)); ok {
 		answer = e.valueType()
 	}
 	api.Answers(&op, httpapi.JSON, answer)

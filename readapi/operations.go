@@ -77,6 +77,6 @@ func (api *API) events(w http.ResponseWriter, q *Query, in EventFilter) error {
 
 // abort breaks off an answer that has begun, so that the client can't take it for whole.
 func (api *API) abort(q *Query, err error) {
-	api.Problem(q.HTTP, err)
+	_ = api.Problem(q.HTTP, err) // logs it; the client can no longer be told
 	panic(http.ErrAbortHandler)
 }

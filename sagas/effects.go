@@ -16,7 +16,7 @@ import (
 	"storyhall/internal/pump"
 )
 
-// ErrHopeless, wrapped in an effect's error, makes it a dead letter without more tries.
+// ErrHopeless is wrapped in an effect's error to make it a dead letter without more tries.
 var ErrHopeless = errors.New("trying again won't help")
 
 // Policy is how one kind of effect is run. Zero fields take the defaults.

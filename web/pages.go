@@ -76,16 +76,17 @@ func (pages *Pages) serve(w http.ResponseWriter, r *http.Request, least access.R
 	h.Set("Referrer-Policy", "strict-origin-when-cross-origin")
 	h.Set("Cache-Control", "no-store")
 
-	if to, ok := errors.AsType[Redirect](err); ok {
+	switch to, redirected := errors.AsType[Redirect](err); {
+	case redirected:
 		http.Redirect(w, r, string(to), http.StatusSeeOther)
-	} else if errors.Is(err, access.ErrUnauthenticated) {
+	case errors.Is(err, access.ErrUnauthenticated):
 		http.Redirect(w, r, "/login?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
-	} else if err != nil {
+	case err != nil:
 		refusal := pages.api.Problem(r, err)
 		p.Title = p.Problem(refusal)
 		w.WriteHeader(refusal.Status)
 		_ = layout(p, problemPage(p, refusal)).Render(r.Context(), w) // there is no better page to fall back on
-	} else {
+	default:
 		if q.Actor.ID == "" {
 			h.Set("Cache-Control", "no-cache")
 			h.Set("Vary", "Accept-Language, Cookie")
@@ -95,7 +96,7 @@ func (pages *Pages) serve(w http.ResponseWriter, r *http.Request, least access.R
 	}
 }
 
-// Redirect, as a page's error, sends the browser to a path.
+// Redirect is a page's error that sends the browser to a path.
 type Redirect string
 
 func (r Redirect) Error() string { return "see " + string(r) }

@@ -25,8 +25,10 @@ var (
 	Albums     = tables.Albums
 	Tracks     = tables.Tracks
 	Categories = tables.Categories
-	// TrackList and AllTracks hold each album's tracks by number: those that are released, and all of them.
-	TrackList, AllTracks = tables.TrackList, tables.AllTracks
+	// TrackList holds each album's released tracks, by number.
+	TrackList = tables.TrackList
+	// AllTracks holds the others too.
+	AllTracks = tables.AllTracks
 
 	imported = store.NewDocs[string](commands.Schema, "imported") // an album by owner/source, a track by album/source
 )

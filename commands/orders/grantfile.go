@@ -49,10 +49,11 @@ type RejectedRow struct {
 // upload that broke off can be sent again.
 func grantFile(r *commands.Request, _ struct{}) (commands.Decision[GrantedFile], error) {
 	var wish Wish
-	if err := json.Unmarshal([]byte(r.HTTP.URL.Query().Get("wish")), &wish); err != nil {
-		return nil, problem.ErrInvalid.Withf("The parameter wish must be a wish as JSON.")
-	}
+	malformed := json.Unmarshal([]byte(r.HTTP.URL.Query().Get("wish")), &wish)
 	err := r.Read(func(tx *commands.Tx) error {
+		if malformed != nil {
+			return problem.ErrInvalid.Withf("The parameter wish must be a wish as JSON.")
+		}
 		_, err := gift(tx, "", wish)
 		return err
 	})

@@ -32,10 +32,11 @@ func (r *Rack) NATS(sites int) (*NATS, error) {
 		return nil, err
 	}
 	shared, account, _ := strings.Cut(strings.TrimSuffix(deploy.NATS, "}\n"), "  STORYHALL")
-	config := shared + "  STORYHALL" + account
+	accounts := []string{"  STORYHALL" + account}
 	for i := range sites {
-		config += fmt.Sprint("  SITE", i) + strings.Replace(account, "user: storyhall", fmt.Sprint("user: site", i), 1)
+		accounts = append(accounts, fmt.Sprint("  SITE", i)+strings.Replace(account, "user: storyhall", fmt.Sprint("user: site", i), 1))
 	}
+	config := shared + strings.Join(accounts, "")
 	env, routes := []string{"NATS_STORE=store", "NATS_PASSWORD=" + r.Secret}, [3]string{}
 	for i := range routes {
 		routes[i] = FreeAddress()
@@ -144,10 +145,10 @@ func (r *Rack) Storyhall(name, binary string, env []string, flags ...string) (*P
 func (r *Rack) Nginx(address string, nodes [2]*Process, s3 *Process) (*Process, error) {
 	site := strings.NewReplacer("storyhall-1:8080", nodes[0].Address, "storyhall-2:8080", nodes[1].Address, "s3:8333", s3.Address,
 		"listen 8080", "listen "+address).Replace(deploy.Nginx)
-	config := "daemon off; master_process off; pid nginx.pid; events { worker_connections 4096; }\nhttp { access_log off;\n"
-	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		config += kind + "_temp_path " + kind + ";\n"
-	}
+	const config = `daemon off; master_process off; pid nginx.pid; events { worker_connections 4096; }
+		http { access_log off; client_body_temp_path body; proxy_temp_path proxy;
+		fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+`
 	return r.run("nginx", address, answers("http://"+address+"/healthz"), map[string]string{"nginx.conf": config + site + "}\n"}, nil,
 		"nginx", "-e", "stderr", "-p", filepath.Join(r.Dir, "nginx"), "-c", "nginx.conf")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestThePublishedSignature(t *testing.T) {
-	r := httptest.NewRequest("POST", "https://ecs.cn-shanghai.aliyuncs.com/?ImageId=win2019_1809_x64_dtc_zh-cn_40G_alibase_20230811.vhd&RegionId=cn-shanghai", nil)
+	r := httptest.NewRequest(http.MethodPost, "https://ecs.cn-shanghai.aliyuncs.com/?ImageId=win2019_1809_x64_dtc_zh-cn_40G_alibase_20230811.vhd&RegionId=cn-shanghai", nil)
 	sign(r, "YourAccessKeyId", "YourAccessKeySecret", map[string]string{
 		"x-acs-action": "RunInstances", "x-acs-version": "2014-05-26",
 		"x-acs-date": "2023-10-26T10:22:32Z", "x-acs-signature-nonce": "3156853299f313e23d1673dc12e1703d",

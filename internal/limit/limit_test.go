@@ -39,7 +39,9 @@ func counters(t *testing.T, test func(t *testing.T, node func() limit.Counter)) 
 
 func TestAWindowStartsWithItsFirstCount(t *testing.T) {
 	counters(t, func(t *testing.T, node func() limit.Counter) {
-		add := func(n int, after time.Duration) limit.Window { return node().Add(t.Context(), "key", n, noon.Add(after), time.Hour) }
+		add := func(n int, after time.Duration) limit.Window {
+			return node().Add(t.Context(), "key", n, noon.Add(after), time.Hour)
+		}
 		require.Zero(t, add(0, -time.Minute).Count)
 		require.Equal(t, limit.Window{Count: 2, Ends: noon.Add(time.Hour)}, add(2, 0))
 		require.Equal(t, limit.Window{Count: 1, Ends: noon.Add(time.Hour)}, add(-1, time.Minute))

@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	// ErrRefused, wrapped in an error, says that the same call would be refused again.
+	// ErrRefused is wrapped in an error to say that the same call would be refused again.
 	ErrRefused = errors.New("the provider refused")
 	// ErrForged refuses a notification that is not the provider's, or not for this merchant.
 	ErrForged = problem.New(http.StatusUnauthorized, "invalid_notification", "That notification is not from the provider, or not for this site.")

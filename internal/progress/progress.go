@@ -41,11 +41,11 @@ func (s Signal) With(saved, report events.Heard, durationMS int64) Signal {
 		report.HeardMS = max(0, min(moved, report.ListenedAt.Sub(before.ListenedAt).Milliseconds()))
 	}
 	report.Finish = report.Finished
-	heard := slices.Clone(s.Heard)
-	if i := slices.IndexFunc(heard, func(h events.Heard) bool { return h.Track == report.Track && h.Day == report.Day }); i >= 0 {
-		report.HeardMS, report.Finish = report.HeardMS+heard[i].HeardMS, report.Finish || heard[i].Finish
-		heard = slices.Delete(heard, i, i+1)
+	s.Heard = slices.Clone(s.Heard)
+	if i := slices.IndexFunc(s.Heard, func(h events.Heard) bool { return h.Track == report.Track && h.Day == report.Day }); i >= 0 {
+		report.HeardMS, report.Finish = report.HeardMS+s.Heard[i].HeardMS, report.Finish || s.Heard[i].Finish
+		s.Heard = slices.Delete(s.Heard, i, i+1)
 	}
-	s.Heard = append(heard, report)
+	s.Heard = append(s.Heard, report)
 	return s
 }

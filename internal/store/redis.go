@@ -174,13 +174,16 @@ func (r Redis) Drop(ctx context.Context, space string) error {
 
 // Clear deletes every space. No node may be running.
 func (r Redis) Clear(ctx context.Context) error {
-	keys := r.Client.Scan(ctx, 0, redisPrefix+"*", 1000).Iterator()
-	for keys.Next(ctx) {
-		if err := r.Client.Unlink(ctx, keys.Val()).Err(); err != nil {
+	for cursor, first := uint64(0), true; first || cursor != 0; first = false {
+		keys, next, err := r.Client.Scan(ctx, cursor, redisPrefix+"*", 1000).Result()
+		if cursor = next; err == nil && len(keys) > 0 {
+			err = r.Client.Unlink(ctx, keys...).Err()
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return keys.Err()
+	return nil
 }
 
 // number reads a position. One that is missing is the start.

@@ -20,8 +20,10 @@ var (
 	Albums     = tables.Albums
 	Tracks     = tables.Tracks
 	Categories = tables.Categories
-	// TrackList and AllTracks hold each album's tracks by number: those that are released, and all of them.
-	TrackList, AllTracks = tables.TrackList, tables.AllTracks
+	// TrackList holds each album's released tracks, by number.
+	TrackList = tables.TrackList
+	// AllTracks holds the others too.
+	AllTracks = tables.AllTracks
 	// Listed holds the albums that anyone may see, by when they were published: all of them, and those of each owner.
 	Listed = store.NewSets(Projection.Schema, "listed")
 	// Shelved holds the listed albums in and below each category, by when they were published.

@@ -154,7 +154,9 @@ func filters(t *testing.T, index search.Index) {
 	assert.Equal(t, 400, found.Total)
 	assert.Equal(t, map[string]int{"two:0": 400, "two:1": 400, "three:0": 200, "three:1": 200, "three:2": 200}, found.Counts)
 
-	slices.SortFunc(docs, func(a, b search.Document) int { return int(b.Numbers[0]*1e4+b.Numbers[1]) - int(a.Numbers[0]*1e4+a.Numbers[1]) })
+	slices.SortFunc(docs, func(a, b search.Document) int {
+		return int(b.Numbers[0]*1e4+b.Numbers[1]) - int(a.Numbers[0]*1e4+a.Numbers[1])
+	})
 	for _, offset := range []int{0, 170, 1198} {
 		found, ids = x.run(search.Query{Request: search.Request{Limit: 2}, Offset: offset})
 		assert.Equal(t, []string{docs[offset].ID, docs[offset+1].ID}, ids)

@@ -79,11 +79,12 @@ func (h *Highlighter) mark(text string, short bool) (found bool) {
 	h.chars = scan(h.chars[:0], text, nil)
 	h.marked = append(h.marked[:0], make([]bool, len(h.chars))...)
 	for i, part := range h.parts {
-		if part[0].class != wide {
+		switch {
+		case part[0].class != wide:
 			found = h.markRuns(part, true) || short && (h.markRuns(part, false) || h.markSounds(h.letters[i])) || h.markTypos(part) || found
-		} else if h.markRuns(part, false) {
+		case h.markRuns(part, false):
 			found = true
-		} else {
+		default:
 			for at := range len(part) - 1 {
 				found = h.markRuns(part[at:at+2], false) || found
 			}

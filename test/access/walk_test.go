@@ -89,26 +89,37 @@ func (w walk) route(t *testing.T, route string, op gjson.Result) {
 			w.made[kind] = entities[kind](w.people["owner"])
 		}
 		a := w.call(name, route, op, w.made[kind])
-		denied := a.Status == 401 && (a.Str("code") == "unauthenticated" || len(a.Body) == 0) || a.Status == 403 && a.Str("code") == "forbidden"
-		assert.Less(t, a.Status, 500, "as %s, %v", name, a)
-		switch {
-		case rule == access.Anyone: // the guard of its own may refuse
-		case name == "stranger":
-			assert.Equal(t, 401, a.Status, "as %s, %v", name, a)
-		case !actor.Is(rule):
-			assert.Equal(t, 403, a.Status, "as %s, %v", name, a)
-		case !owned:
-			assert.True(t, !denied || kind != "" && a.Status == 403, "as %s, %v", name, a) // the entity may be somebody else's
-		case actor.Owns(w.people["owner"].ID):
-			assert.False(t, denied || name == "owner" && a.Str("code") == "no_such_"+kind, "as %s, %v", name, a)
-		case !reads || name != "moderator": // a moderator may look
-			assert.Contains(t, []int{403, 404}, a.Status, "as %s, %v", name, a)
-		}
+		w.judge(t, a, name, actor, expectation{rule, kind, reads, owned})
 		if !reads && a.Status < 300 {
 			delete(w.made, kind)
 			if route == "DELETE /sessions/current" {
 				w.people[name] = w.LogIn(name)
 			}
 		}
+	}
+}
+
+// expectation is what the document and the entities say of a route.
+type expectation struct {
+	rule         access.Role
+	kind         string
+	reads, owned bool
+}
+
+func (w walk) judge(t *testing.T, a *sitetest.Answer, name string, actor access.Actor, e expectation) {
+	denied := a.Status == 401 && (a.Str("code") == "unauthenticated" || len(a.Body) == 0) || a.Status == 403 && a.Str("code") == "forbidden"
+	assert.Less(t, a.Status, 500, "as %s, %v", name, a)
+	switch {
+	case e.rule == access.Anyone: // the guard of its own may refuse
+	case name == "stranger":
+		assert.Equal(t, 401, a.Status, "as %s, %v", name, a)
+	case !actor.Is(e.rule):
+		assert.Equal(t, 403, a.Status, "as %s, %v", name, a)
+	case !e.owned:
+		assert.True(t, !denied || e.kind != "" && a.Status == 403, "as %s, %v", name, a) // the entity may be somebody else's
+	case actor.Owns(w.people["owner"].ID):
+		assert.False(t, denied || name == "owner" && a.Str("code") == "no_such_"+e.kind, "as %s, %v", name, a)
+	case !e.reads || name != "moderator": // a moderator may look
+		assert.Contains(t, []int{403, 404}, a.Status, "as %s, %v", name, a)
 	}
 }

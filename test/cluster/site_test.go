@@ -144,6 +144,6 @@ type through struct {
 
 func (t through) Write(data []byte) (int, error) {
 	t.cable.RLock()
-	t.cable.RUnlock() //nolint:staticcheck,gocritic // it only waits for the cable to be joined
+	t.cable.RUnlock() //nolint:staticcheck // it only waits for the cable to be joined
 	return t.to.Write(data)
 }

@@ -121,7 +121,7 @@ func TestSearchFiltersSortsAndCounts(t *testing.T) {
 }
 
 func TestHiddenAlbumsNeverShow(t *testing.T) {
-	onBothIndexes(t, func(t *testing.T, s *sitetest.Site) {
+	onBothIndexes(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Admin.OK("POST /albums", M{"title": "tale draft"})
 		publishTitle(s, "tale kept", nil)
 		unpublished, private, removed := publishTitle(s, "tale one", nil), publishTitle(s, "tale two", nil), publishTitle(s, "tale three", nil)

@@ -209,7 +209,8 @@ func init() {
 		b := w.bank()
 		b.calm = true
 		for range 3 {
-			for b.retryLetters(); b.work(); b.retryLetters() {
+			for busy := true; busy; busy = b.work() {
+				b.retryLetters()
 			}
 			w.After(7 * time.Hour)
 		}

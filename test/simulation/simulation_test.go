@@ -151,7 +151,7 @@ func (w *world) startViews(s *storetest.Map) {
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan error, 1)
 	go func() { stopped <- views.Run(ctx); close(stopped) }()
-	w.views, w.viewStore, w.stopViews = views, s, func() { cancel(); <-stopped }
+	w.views, w.viewStore, w.stopViews = views, s, func() { cancel(); require.NoError(w.t, <-stopped) }
 }
 
 func (w *world) finish() {

@@ -22,7 +22,10 @@ import (
 )
 
 // The one account.
-const SecretID, SecretKey = "AKIDexample", "example-key"
+const (
+	SecretID  = "AKIDexample"
+	SecretKey = "example-key"
+)
 
 type object = map[string]any
 
