@@ -1,6 +1,7 @@
 package aliyun
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"testing"
 
