@@ -1,8 +1,6 @@
 package logintest
 
 import (
-	"log/slog"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"storyhall/internal/broker"
 	"storyhall/internal/limit"
 	"storyhall/internal/person"
 	"storyhall/internal/vault"
@@ -61,9 +58,8 @@ func (s Site) Enter(credentials sitetest.M, headers ...string) *sitetest.User {
 
 // CaptchaSolver restarts a site to read its secret, and returns what tells the digits of a captcha by its id.
 func CaptchaSolver(s *sitetest.Site) func(id string) string {
-	sitetest.EmbeddedOnly(s.T)
 	s.Stop()
-	b, err := broker.Embed(filepath.Join(s.Dir, "log"), slog.New(slog.DiscardHandler))
+	b, err := s.Broker()
 	require.NoError(s.T, err)
 	keys, err := vault.OpenJetStream(s.T.Context(), b)
 	require.NoError(s.T, err)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -82,6 +84,15 @@ func setUpFlags(t testing.TB) []string {
 	})
 	// The lease is long, so that a busy machine does not pass for a dead writer.
 	return append(append(flags, "--lease", "1m"), engines.Flags(user, slot, ids.New(time.Now()))...)
+}
+
+// Broker opens the NATS that holds the keys of a site that has stopped.
+func (s *Site) Broker() (*broker.Broker, error) {
+	quiet := slog.New(slog.DiscardHandler)
+	if i := slices.Index(s.flags, "--nats"); i >= 0 {
+		return broker.Connect(s.flags[i+1], quiet)
+	}
+	return broker.Embed(filepath.Join(s.Dir, "log"), quiet)
 }
 
 func emptyNATS(urls string) error {
