@@ -76,14 +76,19 @@ func as(tx *commands.Tx, user string, roles ...access.Role) *commands.Tx {
 }
 
 func TestRandomHistories(t *testing.T) {
-	for seed := range *seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, seed)
-			for range turns {
-				w.turn()
+	const batch = 50 // a test keeps its parallel subtests, and so their worlds, in memory until it ends
+	for first := uint64(0); first < *seeds; first += batch {
+		t.Run(fmt.Sprint("from ", first), func(t *testing.T) {
+			for seed := first; seed < min(first+batch, *seeds); seed++ {
+				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+					t.Parallel()
+					w := newWorld(t, seed)
+					for range turns {
+						w.turn()
+					}
+					w.finish()
+				})
 			}
-			w.finish()
 		})
 	}
 }
