@@ -34,10 +34,11 @@ const syncEvery = 500 * time.Millisecond
 // Pebble is the store in a folder.
 type Pebble struct {
 	db       *pebble.DB
+	docs     *presence
 	spaces   sync.Map // name → *pebbleSpace
 	unsynced atomic.Bool
 	stop     chan struct{}
-	syncer   sync.WaitGroup
+	workers  sync.WaitGroup
 }
 
 type pebbleSpace struct {
@@ -65,15 +66,20 @@ func OpenPebble(dir string, logger *slog.Logger) (*Pebble, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open %s (it holds only derived data, so deleting it is safe): %w", dir, err)
 	}
-	p := &Pebble{db: db, stop: make(chan struct{})}
-	p.syncer.Go(func() { p.syncRegularly(logger) })
+	p := &Pebble{db: db, docs: newPresence(), stop: make(chan struct{})}
+	p.workers.Go(func() { p.syncRegularly(logger) })
+	p.workers.Go(func() {
+		if err := p.docs.load(db, p.stop); err != nil {
+			logger.Error("can't list the documents of a derived store", "error", err)
+		}
+	})
 	return p, nil
 }
 
 // Close syncs and closes the store.
 func (p *Pebble) Close() error {
 	close(p.stop)
-	p.syncer.Wait()
+	p.workers.Wait()
 	return p.db.Close()
 }
 
@@ -94,11 +100,14 @@ func (p *Pebble) syncRegularly(logger *slog.Logger) {
 
 // Get implements Store.
 func (p *Pebble) Get(_ context.Context, space, key string) ([]byte, error) {
-	return p.get(space + docTag + key)
+	if name := []byte(space + docTag + key); p.docs.admits(name) {
+		return p.get(name)
+	}
+	return nil, nil
 }
 
-func (p *Pebble) get(key string) ([]byte, error) {
-	value, closer, err := p.db.Get([]byte(key))
+func (p *Pebble) get(key []byte) ([]byte, error) {
+	value, closer, err := p.db.Get(key)
 	if errors.Is(err, pebble.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
@@ -157,6 +166,7 @@ func (p *Pebble) Apply(_ context.Context, space string, from, to log.Checkpoint,
 		key = append(key[:0], space...)
 		if c.Member == "" {
 			key = append(append(key, docTag...), c.Key...)
+			p.docs.add(key)
 		} else {
 			key = append(append(append(append(key, setTag...), c.Key...), 0), c.Member...)
 		}
@@ -202,7 +212,7 @@ func (p *Pebble) with(space string, f func(*pebbleSpace) error) error {
 	defer s.Unlock()
 	if s.at == nil {
 		var at log.Checkpoint
-		data, err := p.get(space + checkpointTag)
+		data, err := p.get([]byte(space + checkpointTag))
 		if data != nil && err == nil {
 			err = json.Unmarshal(data, &at)
 		}
