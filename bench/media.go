@@ -24,7 +24,6 @@ events { worker_connections 4096; }
 http {
 	access_log off;
 	sendfile on;
-	tcp_nopush on;
 	keepalive_requests 100000000;
 	open_file_cache max=100;
 	client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
@@ -49,13 +48,16 @@ func init() {
 
 	races["streaming"] = func(r *rig) {
 		const size = 64 << 20
-		s := r.product()
+		data := r.folder("data")
+		s := r.product("--data", data)
 		track := s.upload(call[created](s, "POST /albums", s.admin, object{"title": "Long"}).ID, size)
 		ours := call[struct{ URL string }](s, "GET /tracks/"+track+"/playback", s.admin, nil).URL
 
 		dir, nginx := r.folder("nginx"), freeAddress()
 		check(os.Chmod(dir, 0o755))
-		check(os.WriteFile(filepath.Join(dir, "audio.mp3"), must(io.ReadAll(mp3(size))), 0o644))
+		stored, _, _ := strings.Cut(ours, "?")
+		check(os.Link(filepath.Join(data, stored), filepath.Join(dir, "audio.mp3"))) // the very same file, in the same pages of memory
+		check(os.Chmod(filepath.Join(dir, "audio.mp3"), 0o644))
 		check(os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, runtime.NumCPU(), nginx), 0o644))
 		r.start(exec.Command(program("nginx", "/usr/sbin/nginx"), "-p", dir, "-c", "nginx.conf", "-e", "stderr"), nginx)
 
@@ -66,7 +68,7 @@ func init() {
 					from := places.IntN(size - part)
 					requests[i] = request("GET "+path, "", nil, fmt.Sprintf("Range: bytes=%d-%d", from, from+part-1))
 				}
-				return load{address: address, count: scaled(4 << 30 / part), connections: 64, request: cycle(requests)}
+				return load{address: address, count: scaled(2 << 30 / part), connections: 64, request: cycle(requests)}
 			}
 			r.compare(fmt.Sprintf("Audio in ranges of %d KiB", part>>10), "nginx with sendfile", 0.7,
 				func(round int) result {

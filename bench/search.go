@@ -39,15 +39,17 @@ func newLibrary(r *rig, albums int) *library {
 		fields["category_id"], fields["access"], fields["price"] = l.categories[i%searchCategories], accessKinds[i%len(accessKinds)], 100
 		return fields
 	})
-	users, random := l.signUp(8, 1), rand.New(rand.NewPCG(3, 3))
+	const mostFans = 8
+	crowds := 1 + albums/30_000 // one listener may have only so many subscriptions
+	users, random := l.signUp(mostFans*crowds, 1), rand.New(rand.NewPCG(3, 3))
 	var subscribed [][2]int
 	for range albums / 20 {
-		for album, fans := random.IntN(albums), 1+random.IntN(len(users)); l.heat[album] < fans; l.heat[album]++ {
+		for album, fans := random.IntN(albums), 1+random.IntN(mostFans); l.heat[album] < fans; l.heat[album]++ {
 			subscribed = append(subscribed, [2]int{album, l.heat[album]})
 		}
 	}
 	calls[object](l.site, len(subscribed), func(i int) (string, user, any) {
-		return "PUT /albums/" + ids[subscribed[i][0]] + "/subscription", users[subscribed[i][1]], nil
+		return "PUT /albums/" + ids[subscribed[i][0]] + "/subscription", users[subscribed[i][0]%crowds*mostFans+subscribed[i][1]], nil
 	})
 	l.caughtUp()
 

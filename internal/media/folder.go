@@ -47,7 +47,7 @@ func (f Folder) Open(_ context.Context, key string) (File, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	file, err := os.Open(name)
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // the flag spares the four calls that would set and clear it
 	if err != nil {
 		return nil, 0, err
 	}
