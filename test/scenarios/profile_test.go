@@ -67,6 +67,6 @@ func TestAProfileGoesThroughReview(t *testing.T) {
 	mo.OK("DELETE /admin/users/"+ann.ID+"/profile", nil)
 	s.Stranger.OK("GET /users/"+ann.ID, nil).Has(M{"name": "user-" + ann.ID[20:], "avatar_url": ""})
 	for _, unused := range []string{first, second} {
-		s.Eventually("an unused avatar is deleted", func() bool { return s.Stranger.Fetch("GET "+unused).Status == 404 })
+		s.Eventually("an unused avatar is deleted", func() bool { return s.Stranger.Fetch("HEAD "+unused).Status == 404 })
 	}
 }

@@ -82,8 +82,13 @@ func setUpFlags(t testing.TB) []string {
 		require.NoError(t, errors.Join(emptyNATS(engines.NATS.URLs(user)), emptyRedis(servers.rack.RedisURL(engines.Redis, slot))))
 		servers.free <- slot
 	})
+	// Each site has its own Meilisearch: a shared one stopped answering once it held the indexes of a hundred sites.
+	own, rack := *engines, local.NewRack(t.TempDir())
+	t.Cleanup(rack.Close)
+	own.Meilisearch, err = rack.Meilisearch(servers.rack.Secret)
+	require.NoError(t, err)
 	// The lease is long, so that a busy machine does not pass for a dead writer.
-	return append(append(flags, "--lease", "1m"), engines.Flags(user, slot, ids.New(time.Now()))...)
+	return append(append(flags, "--lease", "1m"), own.Flags(user, slot, ids.New(time.Now()))...)
 }
 
 // Broker opens the NATS that holds the keys of a site that has stopped.
