@@ -67,7 +67,7 @@ func TestErasureLeavesNothingOfAPersonAndTheBooksWhole(t *testing.T) {
 	ann.OK("DELETE /me", M{"password": sitetest.Password}, "Idempotency-Key", "k")
 	ann.Call("GET /me", nil).Is(401)
 	s.Eventually("the key is destroyed", func() bool { return slices.Contains(s.EventTypes(ann.ID), "person.key_destroyed") })
-	s.Eventually("the avatar is deleted", func() bool { return s.Stranger.Fetch("GET "+avatar).Status == 404 })
+	s.Eventually("the avatar is deleted", func() bool { return s.Stranger.Fetch("HEAD "+avatar).Status == 404 })
 	gone := func() {
 		s.Stranger.Call("GET /users/"+ann.ID, nil).Refused(404, "no_such_user")
 		s.Stranger.OK("GET /albums/"+album+"/comments", nil).Has(M{"items.#": 0})
