@@ -103,6 +103,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireOrders,
 		s.wireListening,
 		s.wireFeeds,
+		s.wireVenues,
 		s.startCore,
 	} {
 		if err := step(ctx); err != nil {
