@@ -1,9 +1,6 @@
 package readapi
 
 import (
-	"cmp"
-	"time"
-
 	"storyhall/internal/access"
 	"storyhall/projections/catalog"
 	"storyhall/projections/community"
@@ -65,12 +62,10 @@ func admitToFigures(q *Query, album string) (title string, _ error) {
 
 func statistics(q *Query, album, title string, in LastDays) Statistics {
 	s := Statistics{AlbumID: album, Title: title, Total: listening.Totals.Get(q, in.ID)}
-	year, month, today := q.Now.In(q.Site().Zone()).Date()
 	var loaded string
 	var days map[string]listening.Figures
-	for ago := cmp.Or(in.Days, 30) - 1; ago >= 0; ago-- {
-		day := time.Date(year, month, today-ago, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
-		if name := listening.Month(in.ID, day); name != loaded {
+	for _, day := range q.lastDays(in.Days) {
+		if name := community.Month(in.ID, day); name != loaded {
 			loaded, days = name, listening.Months.Get(q, name)
 		}
 		s.Days = append(s.Days, DayFigures{day, days[day]})

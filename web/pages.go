@@ -29,6 +29,7 @@ type Pages struct {
 	text     *catalogue
 	menus    map[Menu][]Link
 	sections map[Slot][]section
+	visits   readapi.Visits
 }
 
 // Render builds the body of a page.
@@ -46,7 +47,7 @@ func New(router chi.Router, api *readapi.API) (*Pages, error) {
 	}
 	router.Get(assetPath+"{version}/*", assets.serve)
 	router.Get("/language/{lang}", chooseLanguage)
-	return &Pages{router, api, assets, text, map[Menu][]Link{}, map[Slot][]section{}}, nil
+	return &Pages{router: router, api: api, assets: assets, text: text, menus: map[Menu][]Link{}, sections: map[Slot][]section{}}, nil
 }
 
 // Handle serves a page to those who have a role. A stranger who needs one is sent to log in, and back.
@@ -87,6 +88,7 @@ func (pages *Pages) serve(w http.ResponseWriter, r *http.Request, least access.R
 		w.WriteHeader(refusal.Status)
 		_ = layout(p, problemPage(p, refusal)).Render(r.Context(), w) // there is no better page to fall back on
 	default:
+		p.countVisit()
 		if q.Actor.ID == "" {
 			h.Set("Cache-Control", "no-cache")
 			h.Set("Vary", "Accept-Language, Cookie")

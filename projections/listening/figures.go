@@ -4,6 +4,7 @@ import (
 	"storyhall/events"
 	"storyhall/internal/store"
 	"storyhall/projections"
+	"storyhall/projections/community"
 )
 
 // Figures count the listening to an album or a track, on one day or in all.
@@ -30,9 +31,6 @@ var (
 	MostPlayed = store.NewSets(Projection.Schema, "most-played")
 )
 
-// Month names the document in Months that has a day of an album or a track.
-func Month(id, day string) string { return id + "/" + day[:len("2006-01")] }
-
 func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.ListeningProgressed) {
 		for _, h := range d.Heard {
@@ -58,7 +56,7 @@ func init() {
 
 func record(v *projections.View, id, day string, more Figures) {
 	Totals.Edit(v, id).Add(more)
-	days := Months.Edit(v, Month(id, day))
+	days := Months.Edit(v, community.Month(id, day))
 	if *days == nil {
 		*days = map[string]Figures{}
 	}

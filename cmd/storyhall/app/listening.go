@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 
-	"storyhall/commands/community"
 	"storyhall/commands/listening"
 	"storyhall/internal/progress"
 	"storyhall/internal/signals"
@@ -12,19 +11,16 @@ import (
 	"storyhall/web"
 )
 
-func (s *site) wireListening(context.Context) error {
+func (s *site) wireListening(ctx context.Context) error {
 	queries := readapi.Listening{Catalog: s.catalog, Signals: signals.New[string](s.saveProgress)}
 	s.work(func(ctx context.Context) error { return queries.Signals.Run(ctx, s.logger) })
 
-	community.Routes(s.commands)
 	listening.Routes(s.commands)
-	readapi.CommunityRoutes(s.queries)
 	queries.Routes(s.queries)
-	web.MountCommunity(s.pages)
 	web.MountListening(s.pages, queries)
 	web.MountStatistics(s.pages)
 	web.MountApp(s.pages)
-	return nil
+	return s.wireCommunity(ctx)
 }
 
 func (s *site) saveProgress(ctx context.Context, waiting []progress.Signal) error {

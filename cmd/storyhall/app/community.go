@@ -1,0 +1,32 @@
+package app
+
+import (
+	"context"
+
+	"storyhall/commands/community"
+	"storyhall/events"
+	"storyhall/internal/visits"
+	communityviews "storyhall/projections/community"
+	"storyhall/readapi"
+	"storyhall/web"
+)
+
+func (s *site) wireCommunity(context.Context) error {
+	counted := readapi.Visits{Counter: visits.NewCounter(s.vault.Signer("visitor"), s.saveVisits)}
+	s.work(func(ctx context.Context) error { return counted.Counter.Run(ctx, s.logger) })
+
+	community.Routes(s.commands)
+	readapi.CommunityRoutes(s.queries)
+	counted.Routes(s.queries)
+	web.MountCommunity(s.pages)
+	web.MountVisits(s.pages, counted)
+	return nil
+}
+
+func (s *site) saveVisits(ctx context.Context, tallies events.VisitsCounted) error {
+	position, err := community.CountVisits.Send(ctx, s.writer, tallies)
+	if err == nil { // a read waits for the views, so that the tallies are not let go before these show them
+		communityviews.VisitDays.Has(s.views.Reader(ctx, position), "")
+	}
+	return err
+}
