@@ -18,7 +18,8 @@ import (
 
 const smallCoverSide = 480
 
-var coverBody = commands.Takes("image/*", &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "JPEG, PNG, WebP or GIF, up to 20 MiB"})
+// CoverBody documents the body that CoverRoute reads.
+var CoverBody = commands.Takes("image/*", &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "JPEG, PNG, WebP or GIF, up to 20 MiB"})
 
 // StoreCover makes a cover of an image, and returns its key. Nobody but staff can fetch it until it passes review.
 func StoreCover(ctx context.Context, library *media.Library, now time.Time, image []byte) (key string, err error) {
@@ -48,9 +49,9 @@ func DiscardCover(ctx context.Context, library *media.Library, key string) {
 	}
 }
 
-// coverRoute prepares a command whose body is an image.
-func coverRoute[C any](library *media.Library, set func(tx *commands.Tx, c C, key string) (Outcome, error)) func(*commands.Request, C) (commands.Decision[Outcome], error) {
-	return func(r *commands.Request, c C) (commands.Decision[Outcome], error) {
+// CoverRoute prepares a command whose body is an image.
+func CoverRoute[C, A any](library *media.Library, set func(tx *commands.Tx, c C, key string) (A, error)) func(*commands.Request, C) (commands.Decision[A], error) {
+	return func(r *commands.Request, c C) (commands.Decision[A], error) {
 		if err := r.Read(func(*commands.Tx) error { return nil }); err != nil {
 			return nil, err
 		}
@@ -64,7 +65,7 @@ func coverRoute[C any](library *media.Library, set func(tx *commands.Tx, c C, ke
 		}
 		hash := sha256.Sum256(image)
 		r.Content, r.Abandoned = ids.Digest(hash[:]), func() { DiscardCover(r.Context(), library, key) }
-		return func(tx *commands.Tx) (Outcome, error) { return set(tx, c, key) }, nil
+		return func(tx *commands.Tx) (A, error) { return set(tx, c, key) }, nil
 	}
 }
 

@@ -52,7 +52,11 @@ func RefundPage(tx *commands.Tx, thing string) error {
 	ids := ByThing.Range(tx, thing, store.Range{After: m.After, Limit: ordersPerPage})
 	page, lines := events.MassRefundAdvanced{After: m.After, Finished: len(ids) < ordersPerPage}, 0
 	for _, id := range ids {
-		kept := Orders.Get(tx, id).Kept()
+		o := Orders.Get(tx, id)
+		kept := o.Kept()
+		if used := kinds[o.Kind].Used; used != nil && used(tx, o) {
+			kept = kept[:0]
+		}
 		if lines > 0 && lines+len(kept) > linesPerPage {
 			page.Finished = false
 			break

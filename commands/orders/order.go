@@ -91,8 +91,8 @@ func (s Shop) Buy(tx *commands.Tx, wish Wish, m Method) (order.Summary, error) {
 
 // place refuses what can be known to fail. Otherwise it starts the saga, and returns the order as far as that gets at once.
 func (s Shop) place(tx *commands.Tx, id string, offer events.Offer, m Method) (order.Summary, error) {
-	kind, rules := kinds[offer.Kind], Rules(tx)
-	if !s.takes(tx, kind, m.With) {
+	kind, rules, settings := kinds[offer.Kind], Rules(tx), site.Settings(tx)
+	if !s.takes(kind, m.With, settings.Currency) {
 		return order.Summary{}, ErrCannotPayThatWay
 	}
 	placed := events.OrderPlaced{Buyer: tx.Actor.ID, Offer: offer, PayWith: m.With}
@@ -103,7 +103,7 @@ func (s Shop) place(tx *commands.Tx, id string, offer events.Offer, m Method) (o
 		placed.SharePercent = rules.SharePercent
 	}
 	if rules.RefundDays > 0 {
-		placed.RefundBy = site.Settings(tx).Day(tx.Now.AddDate(0, 0, rules.RefundDays))
+		placed.RefundBy = settings.Day(tx.Now.AddDate(0, 0, rules.RefundDays))
 	}
 
 	if total, _ := order.Sum(offer.Lines); total == 0 || m.With == order.ByWallet {

@@ -63,7 +63,7 @@ func (s Shop) Pay(tx *commands.Tx, id string, m Method) (order.Summary, error) {
 		err = order.ErrNoSuchOrder
 	case !o.Open():
 		err = ErrOrderClosed
-	case !s.takes(tx, kinds[o.Kind], m.With):
+	case !s.takes(kinds[o.Kind], m.With, site.Settings(tx).Currency):
 		err = ErrCannotPayThatWay
 	case m.With == order.ByWallet:
 		err = charge(tx, o)

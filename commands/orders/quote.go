@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"storyhall/commands"
+	"storyhall/commands/site"
 	"storyhall/events"
 	"storyhall/internal/money"
 	"storyhall/internal/order"
@@ -57,7 +58,7 @@ func (s Shop) Quote(tx *commands.Tx, wish Wish) (Quote, error) {
 	}
 	q := Quote{Title: order.Title(offer), Lines: offer.Lines, Discounts: offer.Discounts, Coupons: !kind.NoCoupons, ExpiresAt: tx.Now.Add(quoteLife)}
 	q.Total, q.Discount = order.Sum(offer.Lines)
-	q.PayWith = s.ways(tx, kind)
+	q.PayWith = s.Ways(wish.Kind, site.Settings(tx).Currency)
 	q.Quote, err = tx.Signer(quotePurpose).Sign(promise{tx.NewID(), tx.Actor.ID, offer, q.ExpiresAt.UnixMilli()})
 	return q, err
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"storyhall/commands"
-	"storyhall/commands/site"
 	"storyhall/events"
 	"storyhall/internal/httpapi"
 	"storyhall/internal/order"
@@ -51,13 +50,13 @@ func Configure(tx *commands.Tx, c events.ShopConfigured) error {
 	return nil
 }
 
-// ways returns the ways in which a kind can be paid for.
-func (s Shop) ways(tx *commands.Tx, kind *Kind) []string {
+// Ways returns the ways in which a kind can be paid for in a currency.
+func (s Shop) Ways(kind, currency string) []string {
 	all := slices.Concat([]string{order.ByWallet}, slices.Sorted(maps.Keys(s.Providers)), []string{order.BySandbox})
-	return slices.DeleteFunc(all, func(way string) bool { return !s.takes(tx, kind, way) })
+	return slices.DeleteFunc(all, func(way string) bool { return !s.takes(kinds[kind], way, currency) })
 }
 
-func (s Shop) takes(tx *commands.Tx, kind *Kind, way string) bool {
+func (s Shop) takes(kind *Kind, way, currency string) bool {
 	switch {
 	case way == order.ByWallet:
 		return !kind.ProviderOnly
@@ -66,7 +65,7 @@ func (s Shop) takes(tx *commands.Tx, kind *Kind, way string) bool {
 	case way == order.BySandbox:
 		return s.Sandbox
 	}
-	return s.Providers[way] != nil && s.Providers[way].Takes(site.Settings(tx).Currency)
+	return s.Providers[way] != nil && s.Providers[way].Takes(currency)
 }
 
 // Paying is how a buyer asks to pay. Embed it in a command that places an order.
