@@ -63,7 +63,7 @@ func (w *Writer) gather(queue chan *job) (batch []decided) {
 func (w *Writer) decide(decide func(*Tx) error, noRoom error) error {
 	d := w.draft
 	count, size := len(d.events), d.body.Len()
-	tx := &Tx{Keyring: w.state.Keyring, Now: w.now(), state: w.state, sagas: w.Sagas, draft: d, settled: count}
+	tx := &Tx{Keyring: w.state.Keyring, Now: w.now(), state: w.state, sagas: w.Sagas, draft: d, settled: count, traces: w.Traces}
 	err := safely(func() error {
 		if err := decide(tx); err != nil {
 			return err
@@ -133,7 +133,7 @@ func (w *Writer) commit(ctx context.Context, batch []decided) error {
 		return nil
 	}
 
-	c := w.draft.commit()
+	c, began := w.draft.commit(), time.Now()
 	if err := w.append(ctx, c.Commit, func() { answer(ErrOutcomeUnknown) }); err != nil {
 		w.state.Discard()
 		if errors.Is(err, log.ErrConflict) {
@@ -144,6 +144,7 @@ func (w *Writer) commit(ctx context.Context, batch []decided) error {
 	}
 	w.Feed.Publish(c)
 	answer(nil)
+	w.observe(c, began)
 	w.wake(c)
 	if _, err := w.state.Commit(c.Checkpoint); err != nil {
 		w.state.Discard()

@@ -132,7 +132,7 @@ func (r *Request) submit(command any, key string, decide Decision[any]) (out out
 		}
 		fingerprint = r.Signer("fingerprint").Digest(string(body) + r.Content)
 	}
-	out.position, err = r.Writer.Do(func(tx *Tx) (err error) {
+	out.position, err = r.Writer.DoFor(r.Context(), func(tx *Tx) (err error) {
 		if err := r.admit(tx); err != nil {
 			return err
 		}

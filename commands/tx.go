@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"github.com/goccy/go-json"
+	"go.opentelemetry.io/otel/trace"
 
 	"storyhall/events"
 	"storyhall/events/log"
 	"storyhall/internal/access"
 	"storyhall/internal/ids"
 	"storyhall/internal/store"
+	"storyhall/internal/tracing"
 	"storyhall/internal/vault"
 )
 
@@ -28,6 +30,8 @@ type Tx struct {
 	settled     int // how many of the draft's events the sagas have seen
 	correlation uint64
 	causation   uint64
+	traces      *tracing.Traces
+	span        trace.SpanContext
 }
 
 // Sagas are the steps that answer events. The writer runs them in the commit of the event that they answer.
@@ -50,6 +54,9 @@ func (tx *Tx) Emit(subject string, data any) {
 		tx.correlation = e.Position
 	}
 	e.Time, e.Actor, e.Correlation, e.Causation = tx.Now, tx.Actor.ID, tx.correlation, tx.causation
+	if tx.traces != nil {
+		tx.traces.Note(e.Position, tx.span)
+	}
 	tx.draft.add(e)
 	tx.state.apply(e)
 }
@@ -62,7 +69,7 @@ func (tx *Tx) Settle() error {
 		e := tx.draft.events[tx.settled]
 		tx.settled, tx.causation = tx.settled+1, e.Position
 		for _, step := range tx.sagas.Steps[e.Type] {
-			if err := step(tx, e); err != nil {
+			if err := tx.step(step, e); err != nil {
 				return err
 			}
 		}
@@ -75,7 +82,12 @@ type origin struct{ Position, Correlation uint64 }
 
 func originOf(e *events.Event) origin { return origin{e.Position, e.Correlation} }
 
-func (tx *Tx) resume(o origin) { tx.correlation, tx.causation = o.Correlation, o.Position }
+func (tx *Tx) resume(o origin) {
+	tx.correlation, tx.causation = o.Correlation, o.Position
+	if tx.traces != nil && !tx.span.IsValid() {
+		tx.span = tx.traces.Of(o.Position)
+	}
+}
 
 // draft is the commit that is gathering.
 type draft struct {

@@ -12,6 +12,7 @@ import (
 	"storyhall/internal/access"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
+	"storyhall/internal/tracing"
 	"storyhall/internal/vault"
 	"storyhall/internal/watermark"
 )
@@ -38,6 +39,9 @@ type Config struct {
 	Confirm func(context.Context, log.Checkpoint) error
 	// Patience is how long callers wait on an append before they hear that its outcome is unknown.
 	Patience time.Duration
+	// Traces and Appended, if set, are for telemetry.
+	Traces   *tracing.Traces
+	Appended func(c events.Commit, took time.Duration)
 }
 
 // Writer is the one place where events are made.
@@ -243,7 +247,7 @@ func (w *Writer) enqueue(j *job) error {
 // command whose outcome is unknown, the decision must be safe to repeat.
 func (w *Writer) Insist(ctx context.Context, decide func(*Tx) error) error {
 	for {
-		_, err := w.Do(decide)
+		_, err := w.DoFor(ctx, decide)
 		if p := problem.From(err); p == nil || p.Status < problem.ErrUnavailable.Status {
 			return err
 		}

@@ -72,6 +72,7 @@ func (g *generation) follow(ctx context.Context) error {
 	view, stored := &View{batch, views.Vault.Keyring(ctx, batch.Fail)}, time.Now()
 	source := func(send pump.Send[[]events.Commit]) error { return views.Feed.Follow(ctx, batch.At(), send) }
 	return pump.Run(ctx, g.space, source, func(_ context.Context, commits []events.Commit) error {
+		defer g.trace(commits, time.Now())
 		k.apply(view, commits)
 		at := commits[len(commits)-1].Checkpoint
 		if batch.Changed() || time.Since(stored) >= checkpointEvery {

@@ -100,6 +100,7 @@ func (s *sharer) apply(commits []events.Commit) (err error) {
 			panic(cause)
 		}
 	}()
+	defer s.trace(commits, time.Now())
 	s.keeper.apply(s.view, commits)
 	changes, err := s.view.Commit(commits[len(commits)-1].Checkpoint)
 	if err != nil {

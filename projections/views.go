@@ -14,6 +14,7 @@ import (
 	"storyhall/events/log"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
+	"storyhall/internal/tracing"
 	"storyhall/internal/vault"
 )
 
@@ -29,6 +30,8 @@ type Config struct {
 	CacheBytes uint64
 	// Defers, if set, reports whether another node writes. That one is then the first to keep a shared store current.
 	Defers func() bool
+	// Traces is nil unless tracing is on.
+	Traces *tracing.Traces
 }
 
 // Views runs every projection, and lets queries read them.

@@ -10,9 +10,11 @@ import (
 	"github.com/ThreeDotsLabs/watermill/message"
 	"github.com/ThreeDotsLabs/watermill/message/router/middleware"
 	"github.com/goccy/go-json"
+	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
 
 	"storyhall/commands"
+	"storyhall/internal/media"
 	"storyhall/internal/pump"
 )
 
@@ -25,6 +27,7 @@ type Policy struct {
 	Parallel  int           // how many are under way at once; 32
 	PerSecond int64         // how many tries may start; unlimited
 	Timeout   time.Duration // of one try; a minute
+	Removes   bool          // it deletes media or keys, and so waits while a backup is made
 }
 
 // Job is one run of an effect.
@@ -42,7 +45,14 @@ type Effects struct {
 	Writer *commands.Writer
 	// FirstPause is the wait after a first failure. It doubles with each one, up to 300 times as long.
 	FirstPause time.Duration
-	kinds      []effectKind
+	// The rest may be nil.
+	Hold *media.Hold
+	// First must return before any effect runs.
+	First func(context.Context) error
+	// Tried hears of each try.
+	Tried func(kind string, took time.Duration, err error)
+
+	kinds []effectKind
 }
 
 type effectKind struct {
@@ -67,16 +77,17 @@ func Handle[P any](e *Effects, kind commands.Effect[P], policy Policy, run func(
 
 // Run runs effects until ctx ends. Those that it leaves unfinished stay owed.
 func (e *Effects) Run(ctx context.Context) error {
+	if e.First != nil {
+		if err := e.First(ctx); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, kind := range e.kinds {
 		group.Go(func() error {
 			source := func(send pump.Send[commands.OwedEffect]) error { return e.dispatch(ctx, kind, send) }
 			return pump.Run(ctx, kind.name, source, func(ctx context.Context, owed commands.OwedEffect) error {
-				report, err := kind.run(ctx, owed)
-				if err != nil {
-					return err
-				}
-				return e.Writer.Insist(ctx, func(tx *commands.Tx) error { return owed.Finish(tx, report) })
+				return e.try(ctx, kind, owed)
 			}, e.middleware(kind.policy)...)
 		})
 	}
@@ -138,5 +149,8 @@ func (e *Effects) bury(ctx context.Context, owed commands.OwedEffect, failure er
 		owed.Fail(tx, cause)
 		return nil
 	})
-	e.Writer.Logger.Error("an effect ran out of tries", "kind", owed.Kind, "subject", owed.Subject, "error", errors.Join(failure, err))
+	if traces := e.Writer.Traces; traces != nil {
+		ctx = trace.ContextWithSpanContext(ctx, traces.Of(owed.Origin.Position))
+	}
+	e.Writer.Logger.ErrorContext(ctx, "an effect ran out of tries", "kind", owed.Kind, "subject", owed.Subject, "error", errors.Join(failure, err))
 }

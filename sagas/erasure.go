@@ -21,13 +21,13 @@ func init() {
 
 // HandleErasure runs the effects that delete a person's key and pictures.
 func HandleErasure(e *Effects, files media.Store) {
-	Handle(e, identity.DestroyKey, Policy{Parallel: 1}, func(ctx context.Context, job Job[struct{}]) (Report, error) {
+	Handle(e, identity.DestroyKey, Policy{Parallel: 1, Removes: true}, func(ctx context.Context, job Job[struct{}]) (Report, error) {
 		return func(tx *commands.Tx) error {
 			tx.Emit(job.Subject, events.KeyDestroyed{})
 			return nil
 		}, e.Writer.Vault.Erase(ctx, job.Subject)
 	})
-	Handle(e, identity.DiscardAvatars, Policy{}, func(ctx context.Context, job Job[[]string]) (Report, error) {
+	Handle(e, identity.DiscardAvatars, Policy{Removes: true}, func(ctx context.Context, job Job[[]string]) (Report, error) {
 		for _, key := range job.Payload {
 			if err := files.Delete(ctx, key); err != nil {
 				return nil, err

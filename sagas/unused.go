@@ -32,7 +32,7 @@ func init() {
 
 // HandleUnusedFiles has them deleted.
 func HandleUnusedFiles(e *Effects, files media.Store) {
-	Handle(e, catalog.DeleteFiles, Policy{Parallel: 2, Timeout: 10 * time.Minute}, func(ctx context.Context, job Job[[]string]) (Report, error) {
+	Handle(e, catalog.DeleteFiles, Policy{Parallel: 2, Timeout: 10 * time.Minute, Removes: true}, func(ctx context.Context, job Job[[]string]) (Report, error) {
 		for _, key := range job.Payload {
 			if err := files.Delete(ctx, key); err != nil {
 				return nil, err

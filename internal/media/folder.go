@@ -3,10 +3,12 @@ package media
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"iter"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"syscall"
@@ -77,14 +79,37 @@ func (f Folder) Delete(_ context.Context, key string) error {
 // Keys implements Store.
 func (f Folder) Keys(context.Context) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		err := fs.WalkDir(os.DirFS(f.Dir), ".", func(key string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && !yield(key, nil) {
-				return fs.SkipAll
-			}
-			return err
-		})
-		if err != nil {
+		if err := f.walk("", yield); err != nil && !errors.Is(err, fs.SkipAll) {
 			yield("", err)
+		}
+	}
+}
+
+// walk reads a folder a part at a time, as the top one has an entry for every file.
+func (f Folder) walk(under string, yield func(string, error) bool) error {
+	dir, err := os.Open(filepath.Join(f.Dir, under))
+	if under != "" && errors.Is(err, fs.ErrNotExist) {
+		return nil // it went with its last file
+	} else if err != nil {
+		return err
+	}
+	defer dir.Close()
+	for {
+		entries, err := dir.ReadDir(1000)
+		if errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			if key := path.Join(under, entry.Name()); entry.IsDir() {
+				err = f.walk(key, yield)
+			} else if !yield(key, nil) {
+				err = fs.SkipAll
+			}
+			if err != nil {
+				return err
+			}
 		}
 	}
 }

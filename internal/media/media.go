@@ -45,11 +45,24 @@ type Library struct {
 	// Room refuses when the disk is nearly full.
 	Room   func() error
 	Logger *slog.Logger
+	Hold   *Hold
 }
 
-// Discard deletes a file that nothing refers to. If that fails, only space is lost.
+// Delete removes a file, once no backup is being made.
+func (l *Library) Delete(ctx context.Context, key string) error {
+	if err := l.Hold.Wait(ctx); err != nil {
+		return err
+	}
+	return l.Store.Delete(ctx, key)
+}
+
+// Discard deletes a file that nothing refers to. If that fails, or a backup is being made, it is left for the sweep.
 func (l *Library) Discard(ctx context.Context, key string) {
-	if err := l.Delete(ctx, key); err != nil {
+	held, err := l.Hold.Held(ctx)
+	if !held && err == nil {
+		err = l.Store.Delete(ctx, key)
+	}
+	if err != nil {
 		l.Logger.Warn("an unused media file could not be deleted", "key", key, "error", err)
 	}
 }

@@ -41,14 +41,14 @@ func (s *site) readCore(ctx context.Context) error {
 	s.feed = &events.Feed{Log: s.log}
 	s.views, err = projections.Open(ctx, projections.Config{
 		Feed: s.feed, Store: s.viewStore, Vault: s.vault, Logger: s.logger, Patience: viewPatience, CacheBytes: s.CacheMB << 20,
-		Defers: s.defers,
+		Defers: s.defers, Traces: s.traces,
 	})
 	if err != nil {
 		return err
 	}
 	s.writer, err = commands.Open(ctx, commands.Config{
 		Feed: s.feed, Store: s.stateStore, Vault: s.vault, Sagas: sagas.All, Logger: s.logger, Demo: s.Demo, Now: s.Now,
-		Authenticate: identity.Authenticate, Room: s.room, Patience: appendPatience,
+		Authenticate: identity.Authenticate, Room: s.room, Patience: appendPatience, Traces: s.traces,
 	})
 	if err != nil {
 		return err

@@ -21,6 +21,10 @@ type CDNFlags struct {
 }
 
 func (s *site) openMedia(ctx context.Context) error {
+	hold, err := media.OpenHold(ctx, s.broker)
+	if err != nil {
+		return err
+	}
 	files, err := s.openMediaStore(ctx, s.mediaLinks())
 	if err == nil && s.NATS != "" && s.S3 == "" {
 		files, err = s.soleFolder(ctx, files)
@@ -32,7 +36,8 @@ func (s *site) openMedia(ctx context.Context) error {
 		files = media.Remote{Store: files, Links: s.mediaLinks()}
 	}
 	spool := filepath.Join(s.Data, "spool")
-	s.media = &media.Library{Store: files, SpoolDir: spool, Room: s.room, Logger: s.logger}
+	s.media = &media.Library{Store: files, SpoolDir: spool, Room: s.room, Logger: s.logger, Hold: hold}
+	s.effects.Hold = hold
 	return errors.Join(err, os.RemoveAll(spool), os.MkdirAll(spool, 0o700))
 }
 

@@ -32,6 +32,8 @@ type Serve struct {
 	CacheMB    uint64        `name:"cache-mb" default:"64" help:"Memory for cached answers; 0 turns them off."`
 	FirstRetry time.Duration `default:"1s" help:"The wait before a failed call to a provider is tried again. It doubles each time."`
 
+	OperationFlags `embed:""`
+
 	StorageFlags  `embed:"" group:"Storage"`
 	ClusterFlags  `embed:"" group:"Several nodes"`
 	IdentityFlags `embed:"" group:"Accounts"`
@@ -47,6 +49,7 @@ type site struct {
 	Serve
 	Env
 	lifecycle
+	operation
 	logger *slog.Logger
 	url    string // where this node listens
 
@@ -76,7 +79,7 @@ type site struct {
 
 // Run runs a site until ctx ends, and then finishes what it has accepted.
 func (c Serve) Run(ctx context.Context, env Env) (err error) {
-	s := &site{Serve: c, Env: env, logger: slog.New(slog.NewTextHandler(env.Stderr, nil))}
+	s := &site{Serve: c, Env: env, logger: c.newLogger(env.Stderr)}
 	ctx = s.begin(ctx)
 	defer func() { err = errors.Join(err, s.end()) }()
 
@@ -91,11 +94,13 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 	s.url = "http://" + listener.Addr().String()
 
 	for _, step := range []func(context.Context) error{
+		s.openTelemetry,
 		s.openMail,
 		s.openEngines,
 		s.openCore,
 		s.wireHTTP,
 		s.wireSite,
+		s.wireOperation,
 		s.wireDemo,
 		s.wireIdentity,
 		s.wireCatalog,
