@@ -38,6 +38,15 @@ func DecodeCommit(c log.Commit) (Commit, error) {
 
 // Decode reads one event and brings it up to the current version.
 func Decode(line []byte) (*Event, error) {
+	// The encoder writes the type and the version ahead of any text, so nearly every event is parsed just once.
+	_, rest, _ := bytes.Cut(line, []byte(`,"type":"`))
+	name, _, _ := bytes.Cut(rest, []byte(`"`))
+	if k := kindsByName[string(name)]; k != nil {
+		if e, err := k.decode(line); err == nil && e.Version == k.version() {
+			return e, nil
+		}
+	}
+
 	var raw envelope[json.RawMessage]
 	if err := json.Unmarshal(line, &raw); err != nil {
 		return nil, err
@@ -46,29 +55,30 @@ func Decode(line []byte) (*Event, error) {
 	if k == nil || raw.Version < 1 || raw.Version > k.version() {
 		return nil, fmt.Errorf("event %d is %s version %d, which this release does not know: upgrade Storyhall", raw.Position, raw.Type, raw.Version)
 	}
-	data, err := k.upcast(raw.Data, raw.Version)
+	line, err := k.upcast(raw)
 	if err != nil {
 		return nil, fmt.Errorf("upcast event %d: %w", raw.Position, err)
 	}
-	e := &Event{raw.Position, k.name, k.version(), raw.Time, raw.Subject, raw.Actor, raw.Correlation, raw.Causation, nil}
-	if e.Data, err = k.decode(data); err != nil {
+	e, err := k.decode(line)
+	if err != nil {
 		return nil, fmt.Errorf("decode event %d: %w", raw.Position, err)
 	}
 	return e, nil
 }
 
-func (k *kind) upcast(data []byte, version int) ([]byte, error) {
-	if version == k.version() {
-		return data, nil
-	}
+// upcast returns the line that an event would have in the current version.
+func (k *kind) upcast(e envelope[json.RawMessage]) (line []byte, err error) {
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(data, &fields); err != nil {
+	if err := json.Unmarshal(e.Data, &fields); err != nil {
 		return nil, err
 	}
-	for _, up := range k.upcasters[version-1:] {
-		if err := up(fields); err != nil {
+	for ; e.Version < k.version(); e.Version++ {
+		if err := k.upcasters[e.Version-1](fields); err != nil {
 			return nil, err
 		}
 	}
-	return json.Marshal(fields)
+	if e.Data, err = json.Marshal(fields); err != nil {
+		return nil, err
+	}
+	return json.Marshal(e)
 }

@@ -31,7 +31,7 @@ type kind struct {
 	name      string
 	goType    reflect.Type
 	upcasters []upcaster
-	decode    func([]byte) (any, error)
+	decode    func(line []byte) (*Event, error)
 }
 
 func (k *kind) version() int { return len(k.upcasters) + 1 }
@@ -46,10 +46,10 @@ func define[D any](name string, upcasters ...upcaster) *kind {
 	if kindsByName[name] != nil {
 		panic("events: two are named " + name)
 	}
-	k := &kind{name, reflect.TypeFor[D](), upcasters, func(data []byte) (any, error) {
-		var d D
-		err := json.Unmarshal(data, &d)
-		return d, err
+	k := &kind{name, reflect.TypeFor[D](), upcasters, func(line []byte) (*Event, error) {
+		var e envelope[D]
+		err := json.Unmarshal(line, &e)
+		return &Event{e.Position, name, e.Version, e.Time, e.Subject, e.Actor, e.Correlation, e.Causation, e.Data}, err
 	}}
 	kindsByName[name], kindsByType[k.goType] = k, k
 	return k

@@ -24,9 +24,10 @@ type Feed struct {
 
 	promised atomic.Uint64
 
-	mu     sync.Mutex
-	recent []Commit
-	bytes  int
+	mu       sync.Mutex
+	recent   []Commit
+	bytes    int
+	boarding map[log.Checkpoint]*convoy
 }
 
 // Publish announces the next durable commit.
@@ -67,6 +68,8 @@ func (f *Feed) Follow(ctx context.Context, at log.Checkpoint, apply func([]Commi
 		}
 		if commits := f.after(at); len(commits) > 0 {
 			err = advance(commits)
+		} else if f.Head.Get()-at.Position > farBehind {
+			err = f.ride(ctx, at, advance)
 		} else {
 			err = Read(ctx, f.Log, at, advance)
 		}

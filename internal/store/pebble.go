@@ -15,6 +15,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/goccy/go-json"
 
 	"storyhall/events/log"
@@ -52,7 +53,7 @@ func OpenPebble(dir string, logger *slog.Logger) (*Pebble, error) {
 		FormatMajorVersion:    pebble.FormatNewest,
 		CacheSize:             128 << 20, // memtables count against it
 		MemTableSize:          24 << 20,
-		L0CompactionThreshold: 8,
+		L0CompactionThreshold: 20, // half the rewriting of the default, for a few more places to look
 		L0StopWritesThreshold: 64,
 		LBaseMaxBytes:         256 << 20,
 		Cleaner:               unrecycled{},
@@ -61,7 +62,11 @@ func OpenPebble(dir string, logger *slog.Logger) (*Pebble, error) {
 	// Queues and lists of changes leave runs of tombstones that their cursors never step over. By default each run
 	// would have a whole level rewritten.
 	options.Experimental.TombstoneDenseCompactionThreshold = -1
-	options.Levels[0].FilterPolicy = bloom.FilterPolicy(10) // the other levels inherit it
+	options.Levels[0] = pebble.LevelOptions{ // the other levels inherit these
+		FilterPolicy: bloom.FilterPolicy(10),
+		BlockSize:    16 << 10,
+		Compression:  func() *sstable.CompressionProfile { return sstable.MinLZCompression },
+	}
 	db, err := pebble.Open(dir, options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s (it holds only derived data, so deleting it is safe): %w", dir, err)
