@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-json"
 	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"storyhall/commands"
 	"storyhall/internal/media"
@@ -24,7 +25,7 @@ var ErrHopeless = errors.New("trying again won't help")
 // Policy is how one kind of effect is run. Zero fields take the defaults.
 type Policy struct {
 	Tries     int           // before it becomes a dead letter; 12, which span about 20 minutes
-	Parallel  int           // how many are under way at once; 32
+	Parallel  int           // how many tries are under way at once; 32
 	PerSecond int64         // how many tries may start; unlimited
 	Timeout   time.Duration // of one try; a minute
 	Removes   bool          // it deletes media or keys, and so waits while a backup is made
@@ -52,7 +53,8 @@ type Effects struct {
 	// Tried hears of each try.
 	Tried func(kind string, took time.Duration, err error)
 
-	kinds []effectKind
+	kinds     []effectKind
+	schedules map[string]string // their default times, by subject
 }
 
 type effectKind struct {
@@ -83,11 +85,16 @@ func (e *Effects) Run(ctx context.Context) error {
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return e.declareSchedules(ctx) })
 	for _, kind := range e.kinds {
 		group.Go(func() error {
-			source := func(send pump.Send[commands.OwedEffect]) error { return e.dispatch(ctx, kind, send) }
-			return pump.Run(ctx, kind.name, source, func(ctx context.Context, owed commands.OwedEffect) error {
-				return e.try(ctx, kind, owed)
+			source := func(send pump.Send[*underWay]) error { return e.dispatch(ctx, kind, send) }
+			return pump.Run(ctx, kind.name, source, func(ctx context.Context, u *underWay) error {
+				if err := u.takeSlot(ctx); err != nil {
+					return err
+				}
+				defer u.leaveSlot()
+				return e.try(ctx, kind, u.OwedEffect)
 			}, e.middleware(kind.policy)...)
 		})
 	}
@@ -106,11 +113,36 @@ func (e *Effects) middleware(policy Policy) []message.HandlerMiddleware {
 	return chain
 }
 
+// mostUnderWay bounds the effects of one kind that are being tried or wait for their next try.
+const mostUnderWay = 4096
+
+// underWay is an effect between its first try and its last. It holds one of its kind's slots only during a try, so
+// that one which keeps failing holds up no other.
+type underWay struct {
+	commands.OwedEffect
+	slots *semaphore.Weighted
+	holds bool
+}
+
+func (u *underWay) takeSlot(ctx context.Context) (err error) {
+	if !u.holds {
+		err = u.slots.Acquire(ctx, 1)
+		u.holds = err == nil
+	}
+	return err
+}
+
+func (u *underWay) leaveSlot() {
+	u.holds = false
+	u.slots.Release(1)
+}
+
 // dispatch sends each owed effect of one kind once, oldest first.
-func (e *Effects) dispatch(ctx context.Context, kind effectKind, send pump.Send[commands.OwedEffect]) error {
+func (e *Effects) dispatch(ctx context.Context, kind effectKind, send pump.Send[*underWay]) error {
 	const page = 100
 	var running errgroup.Group
-	running.SetLimit(cmp.Or(kind.policy.Parallel, 32))
+	running.SetLimit(mostUnderWay)
+	slots := semaphore.NewWeighted(int64(cmp.Or(kind.policy.Parallel, 32)))
 	for cursor := ""; ctx.Err() == nil; {
 		seen := e.Writer.Owed.Get()
 		var next []commands.OwedEffect
@@ -123,12 +155,12 @@ func (e *Effects) dispatch(ctx context.Context, kind effectKind, send pump.Send[
 		}
 		for _, owed := range next {
 			cursor = owed.Cursor()
-			running.Go(func() error {
-				if ctx.Err() == nil {
-					e.bury(ctx, owed, send(owed))
-				}
-				return nil
-			})
+			if u := (&underWay{OwedEffect: owed, slots: slots}); u.takeSlot(ctx) == nil {
+				running.Go(func() error {
+					e.bury(ctx, owed, send(u))
+					return nil
+				})
+			}
 		}
 		if len(next) < page {
 			_ = e.Writer.Owed.Wait(ctx, seen+1) // it fails only when ctx ends, and so does the loop
@@ -142,15 +174,19 @@ func (e *Effects) bury(ctx context.Context, owed commands.OwedEffect, failure er
 	if failure == nil || ctx.Err() != nil {
 		return
 	}
-	const longest = 500
-	cause, _, _ := strings.Cut(failure.Error(), "\n")
-	cause = strings.ToValidUTF8(cause[:min(len(cause), longest)], "")
 	err := e.Writer.Insist(ctx, func(tx *commands.Tx) error {
-		owed.Fail(tx, cause)
+		owed.Fail(tx, firstLine(failure.Error()))
 		return nil
 	})
 	if traces := e.Writer.Traces; traces != nil {
 		ctx = trace.ContextWithSpanContext(ctx, traces.Of(owed.Origin.Position))
 	}
 	e.Writer.Logger.ErrorContext(ctx, "an effect ran out of tries", "kind", owed.Kind, "subject", owed.Subject, "error", errors.Join(failure, err))
+}
+
+// firstLine returns as much of a text as goes into the log.
+func firstLine(text string) string {
+	const longest = 500
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.ToValidUTF8(line[:min(len(line), longest)], "")
 }

@@ -29,6 +29,10 @@ func opensWallet(tx *commands.Tx) error { tx.Emit("ann", events.WalletOpened{});
 func runEffects(t *testing.T, s *commandstest.Story, run func(context.Context, sagas.Job[string]) (sagas.Report, error)) (stop func()) {
 	effects := &sagas.Effects{Writer: s.Writer, FirstPause: time.Millisecond}
 	sagas.Handle(effects, greet, sagas.Policy{Tries: 3}, run)
+	return running(t, effects)
+}
+
+func running(t *testing.T, effects *sagas.Effects) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- effects.Run(ctx) }()
@@ -101,4 +105,21 @@ func TestAfterARestartOnlyWhatIsStillOwedRuns(t *testing.T) {
 	story(t, s, 4)
 	stop()
 	require.EqualValues(t, 2, runs.Load())
+}
+
+func TestAnEffectThatWaitsToBeTriedAgainHoldsUpNoOther(t *testing.T) {
+	s := commandstest.Given(t)
+	effects := &sagas.Effects{Writer: s.Writer, FirstPause: time.Hour}
+	sagas.Handle(effects, greet, sagas.Policy{Parallel: 1}, func(_ context.Context, job sagas.Job[string]) (sagas.Report, error) {
+		if job.Subject != "ann" {
+			return nil, errors.New("that mailbox is full")
+		}
+		return nil, nil
+	})
+	defer running(t, effects)()
+	for range 4 {
+		s.When(func(tx *commands.Tx) error { greet.Request(tx, "bob", "hello"); return nil })
+	}
+	types, _ := story(t, s.When(askToGreet), 2)
+	require.Equal(t, []string{"effect.requested", "effect.finished"}, types)
 }

@@ -42,6 +42,7 @@ type Serve struct {
 	OrderFlags    `embed:"" group:"Orders"`
 	FeedFlags     `embed:"" group:"Imports and feeds"`
 	MailFlags     `embed:"" group:"E-mail"`
+	AlertFlags    `embed:"" group:"Alerts"`
 }
 
 // site is one running node.
@@ -72,6 +73,8 @@ type site struct {
 	catalog  readapi.Catalog
 	shop     orders.Shop
 	accounts identity.Accounts
+
+	conditions []condition
 
 	// workers run beside the writer, on every node, and stop before it.
 	workers []func(context.Context) error

@@ -13,5 +13,6 @@ func (s *site) wireSite(context.Context) error {
 	readapi.SiteRoutes(s.queries)
 	readapi.OperationRoutes(s.queries)
 	web.MountHome(s.pages)
-	return nil
+	s.wireSchedules()
+	return s.wireAlerts()
 }
