@@ -41,6 +41,10 @@ func main() {
 	defer func() { fmt.Print(table) }() // a race that fails loses no earlier figure
 	binary := buildProduct()
 	defer os.Remove(binary)
+	if *sitesDir == "" {
+		*sitesDir = must(os.MkdirTemp("", "storyhall-sites-"))
+		defer os.RemoveAll(*sitesDir)
+	}
 	for _, name := range names {
 		race := races[name]
 		if race == nil {

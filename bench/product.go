@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -42,7 +44,7 @@ func (r *rig) product(flags ...string) *site {
 // calls sends count requests to the API, untimed, and decodes each answer as an A.
 func calls[A any](s *site, count int, build func(i int) (route string, by user, body any)) []A {
 	answers := make([]A, count)
-	load{address: s.address, count: count, connections: min(count, 64),
+	load{address: s.address, count: count, connections: min(count, connections),
 		request: func(i int) []byte {
 			route, by, body := build(i)
 			return request(strings.Replace(route, " ", " /api/v1", 1), by.Token, body)
@@ -72,9 +74,10 @@ func (s *site) logIn(username string) user {
 
 // signUp returns users who are logged in, each with that much in their wallet.
 func (s *site) signUp(count int, balance int64) []user {
+	family := strings.ToLower(rand.Text()[:6])
 	credentials := func(route string) func(int) (string, user, any) {
 		return func(i int) (string, user, any) {
-			return route, user{}, object{"username": fmt.Sprint("listener", i), "password": password}
+			return route, user{}, object{"username": fmt.Sprint("listener", family, i), "password": password}
 		}
 	}
 	calls[created](s, count, credentials("POST /accounts"))
@@ -96,15 +99,28 @@ func (s *site) publish(count int, album func(i int) object) []string {
 	return ids
 }
 
+// stop sends the server a signal, and waits for it to end.
+func (s *site) stop(signal os.Signal) {
+	check(s.process.Signal(signal))
+	must(s.process.Wait())
+}
+
+type projection struct{ Position, Lag int }
+
+func (s *site) projections() []projection {
+	return call[struct{ Items []projection }](s, "GET /admin/projections", s.admin, nil).Items
+}
+
+// position returns how many events the log holds.
+func (s *site) position() int {
+	first := s.projections()[0]
+	return first.Position + first.Lag
+}
+
 // caughtUp returns once every projection has applied every event.
 func (s *site) caughtUp() {
 	until("the projections have caught up", func() bool {
-		for _, p := range call[struct{ Items []struct{ Lag int } }](s, "GET /admin/projections", s.admin, nil).Items {
-			if p.Lag > 0 {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(s.projections(), func(p projection) bool { return p.Lag > 0 })
 	})
 }
 

@@ -81,8 +81,7 @@ func (l *library) searches(name string, filtered bool) func(round int) result {
 func (l *library) restart(r *rig, stop os.Signal, work string) {
 	const step = 10 * time.Millisecond
 	began := time.Now()
-	check(l.process.Signal(stop))
-	must(l.process.Wait())
+	l.stop(stop)
 	stops, began := time.Since(began), time.Now()
 	l.site = r.product(l.flags...)
 	serves := time.Since(began)
