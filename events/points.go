@@ -18,6 +18,15 @@ type PointsConfigured struct {
 	Rewards       []Reward     `json:"rewards" maxItems:"6"`
 }
 
+// PointsNews is any event that bears on points.
+type PointsNews interface{ pointsNews() }
+
+// RefundsEnded is any event after which buyers can't refund its subject: an order, or what orders name as their hold.
+type RefundsEnded interface {
+	PointsNews
+	refundsEnded()
+}
+
 // PointsChange is any event that changes the points of its subject, a user.
 type PointsChange interface{ Gain() int64 }
 
@@ -58,6 +67,13 @@ func (d PointsTakenBack) Gain() int64 { return -d.Points }
 
 // Gain implements PointsChange.
 func (d PointsSpent) Gain() int64 { return -d.Points }
+
+func (PointsConfigured) pointsNews() {}
+func (CheckedIn) pointsNews()        {}
+func (PointsCollected) pointsNews()  {}
+func (PointsTakenBack) pointsNews()  {}
+func (PointsSpent) pointsNews()      {}
+func (PersonErased) pointsNews()     {}
 
 func init() {
 	define[PointsConfigured]("points.configured")

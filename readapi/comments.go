@@ -102,7 +102,8 @@ func commentItem(q *Query, owner string) func(id string) (Comment, bool) {
 	return func(id string) (Comment, bool) {
 		c, found := community.Comments.Find(q, id)
 		item := Comment{ID: id, Target: c.Target, Status: c.Status, WrittenAt: c.WrittenAt, ThreadID: c.Thread, ReplyCount: c.Replies}
-		if c.Author == "" {
+		if c.Author == "" || c.Status != comment.Published && c.Author != q.Actor.ID { // a report may have taken it down
+			item.Status = comment.Deleted
 			return item, found
 		}
 		item.Author, item.ByOwner = new(PersonOf(q.Reader, c.Author)), c.Author == owner

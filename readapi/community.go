@@ -34,10 +34,28 @@ func (k TargetKind) ServeComments(api *API) {
 	Get(api, "GET "+k.Path("{id}")+"/comments", "The threads on the "+k.Name+", newest first", access.Anyone, k.Comments)
 }
 
-// CommunityRoutes serves the queries about comments themselves.
+// CommunityRoutes serves the area's own queries.
 func CommunityRoutes(api *API) {
 	Get(api, "GET /comments/{id}", "A comment", access.Anyone, CommentByID)
 	Get(api, "GET /comments/{id}/replies", "The replies in a thread, oldest first", access.Anyone, Replies)
+
+	Get(api, "GET /posts", "List posts, the newest or the hottest first", access.Anyone, Posts)
+	Get(api, "GET /posts/{id}", "A post", access.Anyone, PostByID)
+	Get(api, "GET /posts/{id}/likes", "Who likes a post, the earliest first", access.Anyone, Likers)
+	Get(api, "GET /me/posts", "My posts, with those that are in review or rejected", access.Listener, MyPosts)
+	PostTarget.ServeComments(api)
+
+	Get(api, "GET /users/{id}/follow", "How many follow somebody, and how I stand to them", access.Anyone, FollowsOf)
+	Get(api, "GET /users/{id}/followers", "Who follows somebody, the latest first", access.Anyone, Followers)
+	Get(api, "GET /users/{id}/following", "Whom somebody follows, the latest first", access.Anyone, Following)
+	Get(api, "GET /users/{id}/common-follows", "Whom both somebody and I follow", access.Listener, CommonFollows)
+	Get(api, "GET /me/feed", "The posts, albums and shows of those whom I follow, newest first", access.Listener, MyFeed)
+
+	Get(api, "GET /points", "The site's rules about points", access.Anyone, PointRules)
+	Get(api, "GET /me/check-ins", "My streak, and my check-ins in a month", access.Listener, MyCheckIns)
+	Get(api, "GET /me/points", "My points", access.Listener, MyPoints)
+	Get(api, "GET /me/points/history", "The changes to my points, newest first", access.Listener, PointHistory)
+	Get(api, "GET /me/points/purchases", "My orders whose points are still to collect, newest first", access.Listener, Uncollected)
 }
 
 // Reaction is what the caller has made of a target.

@@ -35,8 +35,8 @@ type ReviewCase struct {
 	Author      Person        `json:"author"`
 	Album       *WaitingAlbum `json:"album,omitempty"`
 	OpenedAt    time.Time     `json:"opened_at"`
-	Cause       string        `json:"cause" enum:"routine,doubted,unjudged"`
-	Detail      string        `json:"detail,omitempty" doc:"What the provider said"`
+	Cause       string        `json:"cause" enum:"routine,doubted,unjudged,reported"`
+	Detail      string        `json:"detail,omitempty" doc:"What the provider said, or the reason of a report"`
 	Texts       []string      `json:"texts,omitempty"`
 	Images      []string      `json:"image_urls,omitempty"`
 	Audio       []Recording   `json:"audio,omitempty"`

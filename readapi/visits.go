@@ -17,6 +17,7 @@ type Visits struct{ Counter *visits.Counter }
 func (v Visits) Routes(api *API) {
 	Get(api, "GET /admin/visits", "The site's page views and visitors by day", access.Administrator, v.Site)
 	Get(api, "GET /albums/{id}/visits", "An album's page views and visitors by day, for its staff", access.Listener, v.Album)
+	Get(api, "GET /venues/{id}/visits", "A venue's page views and visitors by day, for its owner", access.Listener, v.Venue)
 }
 
 // VisitPeriod chooses the days, up to today, of the site's visits.
@@ -44,6 +45,17 @@ func (v Visits) Site(q *Query, in VisitPeriod) (DailyVisits, error) {
 func (v Visits) Album(q *Query, in LastDays) (DailyVisits, error) {
 	if _, err := admitToFigures(q, in.ID); err != nil {
 		return DailyVisits{}, err
+	}
+	return v.daily(q, in.ID, in.Days)
+}
+
+// Venue returns the visits to a venue's page, for its owner and moderators.
+func (v Visits) Venue(q *Query, in LastDays) (DailyVisits, error) {
+	owner, err := VenueTarget.Owner(q, in.ID)
+	if err != nil {
+		return DailyVisits{}, err
+	} else if !q.Actor.Owns(owner) && !q.Actor.Is(access.Moderator) {
+		return DailyVisits{}, access.ErrForbidden.Withf("That venue is not yours.")
 	}
 	return v.daily(q, in.ID, in.Days)
 }

@@ -13,8 +13,11 @@ var (
 	markIcons = map[events.Mark]string{events.Like: "heart", events.Favourite: "bookmark"}
 )
 
-// MountCommunity serves the page of a whole thread.
+// MountCommunity serves the pages of posts, follows and points, and that of a whole thread.
 func MountCommunity(pages *Pages) {
+	mountPosts(pages)
+	mountFollows(pages)
+	mountPoints(pages)
 	pages.Handle("/comments/{id}", access.Anyone, func(p *Page) (templ.Component, error) {
 		p.Title = p.T("comments.thread")
 		first, err := readapi.CommentByID(p.Query, p.ID())

@@ -15,10 +15,11 @@ import (
 // robotMarks are in the User-Agent of crawlers that say what they are.
 var robotMarks = []string{"bot/", "bot-", "Bot/", "Bot;", "spider", "Spider", "crawl", "Crawl"}
 
-// MountVisits has page views counted, and shows an album's to its staff.
+// MountVisits has page views counted, and shows an album's or a venue's to its staff.
 func MountVisits(pages *Pages, visits readapi.Visits) {
 	pages.visits = visits
 	pages.Section(StudioAlbumSlot, 21, visitSection(visits.Album))
+	pages.Section(StudioVenueSlot, 70, visitSection(visits.Venue))
 }
 
 // SiteVisits returns the site's visits on each of the last days, for visitCharts.

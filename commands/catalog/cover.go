@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"io"
@@ -29,12 +28,7 @@ func StoreCover(ctx context.Context, library *media.Library, now time.Time, imag
 	}
 	key = ids.New(now) + "/" + album.LargeCover
 	for i, file := range []string{album.LargeCover, album.SmallCover} {
-		spooled, err := library.Spool(bytes.NewReader(squares[i]), picture.MaxBytes)
-		if err == nil {
-			err = library.Put(ctx, album.CoverFile(key, file), spooled)
-			spooled.Remove()
-		}
-		if err != nil {
+		if err := library.PutBytes(ctx, album.CoverFile(key, file), squares[i]); err != nil {
 			DiscardCover(ctx, library, key)
 			return "", err
 		}

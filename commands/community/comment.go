@@ -44,7 +44,7 @@ func init() {
 			return nil
 		},
 		Reject: func(tx *commands.Tx, id, reason string) error {
-			if waits(tx, id) {
+			if get(tx, id).Status.Rejectable() {
 				tx.Emit(id, events.CommentRejected{Reason: vault.Seal(tx, get(tx, id).Author, reason)})
 			}
 			return nil

@@ -1,5 +1,5 @@
-// Package community decides about what people say of things: comments, ratings, likes and favourites.
-// Each area registers the kinds of thing that it has, and serves what it wants of these for each.
+// Package community decides about posts, follows and points, and about what people say of things: comments, ratings,
+// likes and favourites. Each area registers the kinds of thing that it has, and serves what it wants of these for each.
 package community
 
 import (
@@ -7,6 +7,7 @@ import (
 
 	"storyhall/commands"
 	"storyhall/events"
+	"storyhall/internal/media"
 )
 
 // Kind is a kind of target. Its routes are under its plural, as /albums/{id}/comments.
@@ -24,7 +25,7 @@ func Register(k Kind) Kind {
 	return k
 }
 
-// One names the target of a command, or its comment.
+// One names the target of a command, or its comment, post or user.
 type One struct {
 	ID string `path:"id" json:"-"`
 }
@@ -58,8 +59,24 @@ func (k Kind) ServeMarks(api *commands.API, marks ...events.Mark) {
 	}
 }
 
-// Routes serves the commands about comments themselves.
-func Routes(api *commands.API) {
+// Routes serves the area's own commands.
+func Routes(api *commands.API, files *media.Library) {
 	commands.Perform(api, "DELETE /comments/{id}", "Delete a comment", commands.Listener, DeleteComment)
 	Comments.ServeMarks(api, events.Like)
+	Comments.serveReports(api)
+
+	commands.Prepare(api, "POST /photos", "Upload a photo for a post", commands.Listener, uploadPhoto(files), commands.Creates, photoBody)
+	commands.Handle(api, "POST /posts", "Write a post", commands.Listener, Write, commands.Creates)
+	commands.Perform(api, "DELETE /posts/{id}", "Delete a post", commands.Listener, DeletePost)
+	Posts.ServeMarks(api, events.Like)
+	Posts.ServeComments(api)
+	Posts.serveReports(api)
+
+	commands.Perform(api, "PUT /users/{id}/follow", "Follow somebody", commands.Listener, Follow)
+	commands.Perform(api, "DELETE /users/{id}/follow", "Stop following somebody", commands.Listener, Unfollow)
+
+	commands.Handle(api, "POST /me/check-ins", "Check in for today", commands.Listener, CheckIn)
+	commands.Handle(api, "POST /me/points/collections", "Collect the points of my purchases", commands.Listener, Collect)
+	commands.Handle(api, "POST /me/points/coupons", "Buy a coupon with points", commands.Listener, BuyCoupon, commands.Creates)
+	commands.Perform(api, "PUT /admin/points", "Change the rules about points", commands.Administrator, ConfigurePoints)
 }

@@ -1,8 +1,8 @@
 package identity
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"io"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -30,14 +30,10 @@ func (a Accounts) uploadAvatar(r *commands.Request, _ struct{}) (commands.Decisi
 	if err != nil {
 		return nil, err
 	}
-	file, err := a.Media.Spool(bytes.NewReader(squares[0]), picture.MaxBytes)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Remove()
+	hash := sha256.Sum256(image)
 	key := media.PublicPrefix + ids.New(a.Writer.Now()) + "/avatar.jpg"
-	r.Content, r.Abandoned = file.SHA256, func() { a.Media.Discard(context.WithoutCancel(r.Context()), key) }
-	return perform(func(tx *commands.Tx) error { return SetAvatar(tx, key) }), a.Media.Put(r.Context(), key, file)
+	r.Content, r.Abandoned = ids.Digest(hash[:]), func() { a.Media.Discard(context.WithoutCancel(r.Context()), key) }
+	return perform(func(tx *commands.Tx) error { return SetAvatar(tx, key) }), a.Media.PutBytes(r.Context(), key, squares[0])
 }
 
 func removeAvatar(tx *commands.Tx, _ struct{}) error { return SetAvatar(tx, "") }

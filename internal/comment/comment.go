@@ -28,6 +28,9 @@ const (
 	Deleted   Status = "deleted"
 )
 
+// Rejectable reports whether a verdict can still go against it: in review, or on a report once it is public.
+func (s Status) Rejectable() bool { return s == InReview || s == Published }
+
 // Comment is a comment.
 type Comment struct {
 	events.CommentWritten

@@ -14,6 +14,7 @@ const (
 	Routine  = "routine"  // there is no provider
 	Doubted  = "doubted"  // the provider asks for a person's look
 	Unjudged = "unjudged" // the provider failed, or can't take the content
+	Reported = "reported" // it is public, and a user objects
 )
 
 // Whole owns the queue of all cases, beside that of each album.

@@ -1,6 +1,8 @@
 package media
 
 import (
+	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -45,6 +47,16 @@ func (l *Library) Spool(from io.Reader, limit int64) (*Spooled, error) {
 	}
 	spooled.SHA256 = hex.EncodeToString(hash.Sum(nil))
 	return spooled, nil
+}
+
+// PutBytes stores a file that is in memory.
+func (l *Library) PutBytes(ctx context.Context, key string, content []byte) error {
+	file, err := l.Spool(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return err
+	}
+	defer file.Remove()
+	return l.Put(ctx, key, file)
 }
 
 // Remove deletes the temporary file, unless the store has taken it.

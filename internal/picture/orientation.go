@@ -43,18 +43,22 @@ func tiffOrientation(tiff []byte) int {
 }
 
 // upright undoes an EXIF orientation.
-func upright(square *image.RGBA, orientation int) *image.RGBA {
+func upright(pixels *image.RGBA, orientation int) *image.RGBA {
 	if orientation == 1 {
-		return square
+		return pixels
 	}
-	last, turned := square.Rect.Dx()-1, image.NewRGBA(square.Rect)
-	for y := range last + 1 {
-		for x := range last + 1 {
+	right, bottom, size := pixels.Rect.Dx()-1, pixels.Rect.Dy()-1, pixels.Rect.Size()
+	if orientation >= 5 { // on its side
+		size.X, size.Y = size.Y, size.X
+	}
+	turned := image.NewRGBA(image.Rectangle{Max: size})
+	for y := range size.Y {
+		for x := range size.X {
 			from := [...]image.Point{
-				2: {last - x, y}, 3: {last - x, last - y}, 4: {x, last - y},
-				5: {y, x}, 6: {y, last - x}, 7: {last - y, last - x}, 8: {last - y, x},
+				2: {right - x, y}, 3: {right - x, bottom - y}, 4: {x, bottom - y},
+				5: {y, x}, 6: {y, bottom - x}, 7: {right - y, bottom - x}, 8: {right - y, x},
 			}[orientation]
-			turned.SetRGBA(x, y, square.RGBAAt(from.X, from.Y))
+			turned.SetRGBA(x, y, pixels.RGBAAt(from.X, from.Y))
 		}
 	}
 	return turned

@@ -8,6 +8,7 @@ import (
 	_ "image/gif" // a format that we read
 	"image/jpeg"
 	_ "image/png" // a format that we read
+	"math"
 	"net/http"
 
 	"golang.org/x/image/draw"
@@ -20,6 +21,7 @@ import (
 const (
 	MaxBytes  = 20 << 20
 	maxPixels = 52_000_000 // a phone's 50-megapixel photo fits
+	maxSide   = 30_000
 )
 
 // FeedSide is the least side, in pixels, that podcast apps take for a cover.
@@ -33,12 +35,21 @@ var turns = make(chan struct{}, 2)
 
 // Squares returns the middle of an image, upright, as a square JPEG for each side in pixels. Give the largest first.
 func Squares(ctx context.Context, file []byte, sides ...int) ([][]byte, error) {
+	return convert(ctx, file, scaled, sides)
+}
+
+// Wholes is Squares for all of an image, with no more pixels than each square would have.
+func Wholes(ctx context.Context, file []byte, sides ...int) ([][]byte, error) {
+	return convert(ctx, file, shrunk, sides)
+}
+
+func convert(ctx context.Context, file []byte, scale func(image.Image, int) *image.RGBA, sides []int) ([][]byte, error) {
 	config, _, err := image.DecodeConfig(bytes.NewReader(file))
 	switch {
 	case err != nil || config.Width < 1 || config.Height < 1:
 		return nil, ErrUnreadable
-	case len(file) > MaxBytes || int64(config.Width)*int64(config.Height) > maxPixels:
-		return nil, problem.ErrTooLarge.Withf("An image has at most %d MiB and %d megapixels.", MaxBytes>>20, maxPixels/1_000_000)
+	case len(file) > MaxBytes || int64(config.Width)*int64(config.Height) > maxPixels || max(config.Width, config.Height) > maxSide:
+		return nil, problem.ErrTooLarge.Withf("An image has at most %d MiB, %d megapixels and %d pixels a side.", MaxBytes>>20, maxPixels/1_000_000, maxSide)
 	}
 	select {
 	case turns <- struct{}{}:
@@ -50,32 +61,44 @@ func Squares(ctx context.Context, file []byte, sides ...int) ([][]byte, error) {
 	if err != nil {
 		return nil, ErrUnreadable
 	}
-	squares, turn := make([][]byte, len(sides)), orientation(file)
+	files, turn := make([][]byte, len(sides)), orientation(file)
 	for i, side := range sides {
-		square := scaled(source, side)
+		pixels := scale(source, side)
 		var out bytes.Buffer
-		if err := jpeg.Encode(&out, upright(square, turn), &jpeg.Options{Quality: 85}); err != nil {
+		if err := jpeg.Encode(&out, upright(pixels, turn), &jpeg.Options{Quality: 85}); err != nil {
 			return nil, err
 		}
-		squares[i], source = out.Bytes(), square
+		files[i], source = out.Bytes(), pixels
 	}
-	return squares, nil
+	return files, nil
 }
 
-// scaled lays the middle of an image on white, as JPEG has no transparency.
+// scaled returns the middle of an image as a square.
 func scaled(source image.Image, side int) *image.RGBA {
 	bounds := source.Bounds()
 	short := min(bounds.Dx(), bounds.Dy())
 	middle := image.Rect(0, 0, short, short).Add(bounds.Min).Add(image.Pt((bounds.Dx()-short)/2, (bounds.Dy()-short)/2))
-	square := image.NewRGBA(image.Rect(0, 0, side, side))
-	draw.Draw(square, square.Rect, image.White, image.Point{}, draw.Src)
+	return onWhite(source, middle, side, side)
+}
+
+// shrunk returns an image in its own shape, with no more pixels than a square of that side.
+func shrunk(source image.Image, side int) *image.RGBA {
+	width, height := float64(source.Bounds().Dx()), float64(source.Bounds().Dy())
+	scale := min(1, float64(side)/math.Sqrt(width*height))
+	return onWhite(source, source.Bounds(), max(1, int(width*scale)), max(1, int(height*scale)))
+}
+
+// onWhite scales a part of an image onto white, as JPEG has no transparency.
+func onWhite(source image.Image, part image.Rectangle, width, height int) *image.RGBA {
+	out := image.NewRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(out, out.Rect, image.White, image.Point{}, draw.Src)
 	switch {
-	case short == side:
-		draw.Draw(square, square.Rect, source, middle.Min, draw.Over)
-	case short < side: // a full kernel gains nothing when enlarging
-		draw.ApproxBiLinear.Scale(square, square.Rect, source, middle, draw.Over, nil)
+	case part.Size() == out.Rect.Size():
+		draw.Draw(out, out.Rect, source, part.Min, draw.Over)
+	case part.Dx() < width: // a full kernel gains nothing when enlarging
+		draw.ApproxBiLinear.Scale(out, out.Rect, source, part, draw.Over, nil)
 	default:
-		draw.BiLinear.Scale(square, square.Rect, source, middle, draw.Over, nil)
+		draw.BiLinear.Scale(out, out.Rect, source, part, draw.Over, nil)
 	}
-	return square
+	return out
 }

@@ -43,6 +43,24 @@ func TestAPhotoComesOutUprightAndWithoutItsMetadata(t *testing.T) {
 	}
 }
 
+func TestAWholePhotoKeepsItsShapeUpright(t *testing.T) {
+	for orientation, white := range map[byte]int{1: 0, 2: 1, 3: 2, 4: 3, 5: 0, 6: 1, 7: 2, 8: 3} {
+		sizes, err := Wholes(t.Context(), photo(t, orientation), 100, 40)
+		require.NoError(t, err)
+		for i, want := range []image.Point{{96, 64}, {48, 32}} {
+			if orientation >= 5 {
+				want.X, want.Y = want.Y, want.X
+			}
+			shape, err := jpeg.DecodeConfig(bytes.NewReader(sizes[i]))
+			require.NoError(t, err)
+			require.Equal(t, want, image.Pt(shape.Width, shape.Height))
+			for n, corner := range []image.Point{{4, 4}, {want.X - 4, 4}, {want.X - 4, want.Y - 4}, {4, want.Y - 4}} {
+				require.Equal(t, n == white, brightness(t, sizes[i], corner) > 128, "orientation %d, corner %d", orientation, n)
+			}
+		}
+	}
+}
+
 func TestTransparencyTurnsWhite(t *testing.T) {
 	var file bytes.Buffer
 	require.NoError(t, png.Encode(&file, image.NewNRGBA(image.Rect(0, 0, 9, 9))))

@@ -1,4 +1,4 @@
-// Package community is the views of what people say of things: comments, ratings, likes and favourites.
+// Package community is the views of posts, follows, points and visits, and of comments, ratings, likes and favourites.
 package community
 
 import (
@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"storyhall/events"
+	"storyhall/internal/post"
 	"storyhall/internal/store"
 	"storyhall/projections"
 )
 
 // Projection keeps the views, and those of any area that follows tallies with OnTally.
-var Projection = projections.New("community", 1)
+var Projection = projections.New("community", 2)
 
 // Tally counts what people have said of a target.
 type Tally struct {
@@ -58,6 +59,9 @@ func MarkedBy(user string, mark events.Mark, kind string) string {
 	return user + "/" + string(mark) + "/" + kind
 }
 
+// LikersOf names the set in Marked of the users who like a post.
+func LikersOf(id string) string { return "likers/" + id }
+
 // Follower is told of a target's new tally.
 type Follower func(v *projections.View, e *events.Event, id string, t Tally)
 
@@ -103,6 +107,9 @@ func react(v *projections.View, e *events.Event, target events.Target, change fu
 	enter := func(t *Tally, n int64, list func(w store.Writer, owner, member string)) {
 		for mark, position := range r.Marks {
 			list(v, MarkedBy(e.Subject, mark, target.Kind), store.Rank(position, target.ID))
+			if target.Kind == post.Kind {
+				list(v, LikersOf(target.ID), store.Rank(position, e.Subject))
+			}
 			if mark == events.Like {
 				t.Likes += n
 			} else {

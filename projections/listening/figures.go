@@ -25,7 +25,7 @@ func (f *Figures) Add(more Figures) {
 var (
 	// Totals holds the figures of each album and track since it began.
 	Totals = store.NewDocs[Figures](Projection.Schema, "totals")
-	// Months holds the figures of each day, under Month.
+	// Months holds the figures of each day, under community.Month.
 	Months = store.NewDocs[map[string]Figures](Projection.Schema, "month")
 	// MostPlayed holds each album's tracks that have been played, by their plays.
 	MostPlayed = store.NewSets(Projection.Schema, "most-played")

@@ -8,6 +8,7 @@ import (
 	"storyhall/internal/visits"
 	communityviews "storyhall/projections/community"
 	"storyhall/readapi"
+	"storyhall/sagas"
 	"storyhall/web"
 )
 
@@ -15,7 +16,8 @@ func (s *site) wireCommunity(context.Context) error {
 	counted := readapi.Visits{Counter: visits.NewCounter(s.vault.Signer("visitor"), s.saveVisits)}
 	s.work(func(ctx context.Context) error { return counted.Counter.Run(ctx, s.logger) })
 
-	community.Routes(s.commands)
+	sagas.HandlePhotos(s.effects, s.media)
+	community.Routes(s.commands, s.media)
 	readapi.CommunityRoutes(s.queries)
 	counted.Routes(s.queries)
 	web.MountCommunity(s.pages)
