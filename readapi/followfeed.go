@@ -67,7 +67,9 @@ type newest struct {
 }
 
 // admits reports whether an entry is not too old to be among them.
-func (n *newest) admits(entry string) bool { return len(n.entries) < n.most || entry > n.entries[n.most-1] }
+func (n *newest) admits(entry string) bool {
+	return len(n.entries) < n.most || entry > n.entries[n.most-1]
+}
 
 // offer takes entries, newest first.
 func (n *newest) offer(entries []string) {

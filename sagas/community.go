@@ -26,7 +26,7 @@ func init() {
 
 // HandlePhotos has photos deleted.
 func HandlePhotos(e *Effects, files media.Store) {
-	Handle(e, community.DeletePhotos, Policy{Parallel: 2, Timeout: 10 * time.Minute}, func(ctx context.Context, job Job[[]string]) (Report, error) {
+	Handle(e, community.DeletePhotos, Policy{Parallel: 2, Timeout: 10 * time.Minute, Removes: true}, func(ctx context.Context, job Job[[]string]) (Report, error) {
 		for _, id := range job.Payload {
 			large, small := post.PhotoKeys(id)
 			if err := errors.Join(files.Delete(ctx, large), files.Delete(ctx, small)); err != nil {
