@@ -186,6 +186,14 @@ func revise(tx *commands.Tx, id string, s *show.Show, to events.ShowRevision) {
 	}
 }
 
+// DropEdit forgets a show's edit that has not passed review.
+func DropEdit(tx *commands.Tx, c One) error {
+	if s := Tables.Shows.Get(tx, c.ID); s.Proposed != nil {
+		revise(tx, c.ID, &s, s.ShowRevision)
+	}
+	return nil
+}
+
 // reviewAgain starts a show's review afresh if anything waits for a verdict, and otherwise ends it.
 func reviewAgain(tx *commands.Tx, id string) {
 	if s := Tables.Shows.Get(tx, id); s.Status == album.InReview || s.Proposed.Waits() {

@@ -42,6 +42,7 @@ type Show struct {
 	Submitter   string    `json:",omitempty"` // who last asked for review
 	PublishedAt time.Time `json:",omitzero"`  // for the first time
 	MovedAt     time.Time `json:",omitzero"`  // in a way that opened refunds
+	Moves       int       `json:",omitempty"`
 	Happened    bool      `json:",omitempty"`
 }
 
@@ -67,7 +68,7 @@ func (s *Show) Apply(e *events.Event) {
 	case events.ShowPlanChanged:
 		s.Plan = d.Plan
 	case events.ShowMoved:
-		if s.ShowDate = d.ShowDate; d.Refundable {
+		if s.ShowDate, s.Moves = d.ShowDate, s.Moves+1; d.Refundable {
 			s.MovedAt = e.Time
 		}
 	case events.ShowSubmitted:

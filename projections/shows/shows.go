@@ -20,7 +20,7 @@ var (
 	Tables = show.NewTables(Projection.Schema)
 	// Owned holds each user's shows, by their start.
 	Owned = store.NewSets(Projection.Schema, "owned")
-	// Coming holds the listed shows that have not happened, by their start: those of each venue, tour and owner.
+	// Coming holds the listed shows that have not happened, by their start: those of each venue and tour, and all under events.Site.
 	Coming  = store.NewSets(Projection.Schema, "coming")
 	Changed = projections.NewChanges(Projection, "changed")
 	// Bought holds each user's orders that have, or had, tickets.
@@ -90,7 +90,7 @@ func file(v *projections.View, id string, change album.SetChange) {
 	member := store.RankTime(s.StartsAt, id)
 	change(Owned, v, s.Owner, member)
 	if s.Listed() && !s.Happened {
-		for _, list := range []string{s.Venue, s.Tour, s.Owner} {
+		for _, list := range []string{s.Venue, s.Tour, events.Site} {
 			change(Coming, v, list, member)
 		}
 	}
