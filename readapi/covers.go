@@ -6,6 +6,7 @@ import (
 
 	"storyhall/internal/album"
 	"storyhall/internal/httpapi"
+	"storyhall/internal/media"
 	"storyhall/internal/problem"
 	"storyhall/projections/catalog"
 )
@@ -32,7 +33,12 @@ func (c Catalog) cover(w http.ResponseWriter, q *Query, in CoverFile) error {
 	if !found || !public && !Standing(q, cover.Album, a).Staff || q.Err() != nil {
 		return problem.ErrNotFound
 	}
-	file, _, err := c.Media.Open(q.Context(), in.ID+"/"+in.File)
+	return serveCover(w, q, c.Media, in.ID, in.File, public)
+}
+
+// serveCover sends one file of the picture with an id. Anyone may keep a public one for good.
+func serveCover(w http.ResponseWriter, q *Query, files media.Store, id, name string, public bool) error {
+	file, _, err := files.Open(q.Context(), id+"/"+name)
 	if err != nil {
 		return err
 	}
@@ -40,7 +46,7 @@ func (c Catalog) cover(w http.ResponseWriter, q *Query, in CoverFile) error {
 	if public {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	w.Header().Set("Etag", `"`+in.ID+`"`)
+	w.Header().Set("Etag", `"`+id+`"`)
 	http.ServeContent(w, q.HTTP, "", time.Time{}, file)
 	return nil
 }

@@ -134,8 +134,8 @@ func (in Search) query(q *Query) (query search.Query, err error) {
 	if in.Category != "" {
 		query = shelf(q, in.Category)
 	}
-	if query.Offset, err = strconv.Atoi(cmp.Or(in.Cursor, "0")); err != nil || query.Offset < 0 || query.Offset >= deepestResult {
-		return query, problem.ErrInvalid.Withf("The cursor must be the next_cursor of the page before.")
+	if query.Offset, err = offsetOf(in.Cursor); err != nil {
+		return query, err
 	}
 	column, sorted := columns[in.Sort]
 	query.Sort, query.Weighed = search.Sort{Column: column, Relevance: !sorted}, column == discovery.Heat
@@ -151,6 +151,15 @@ func (in Search) query(q *Query) (query search.Query, err error) {
 		query.Text, err = in.checked()
 	}
 	return query, err
+}
+
+// offsetOf reads the cursor of a page of results.
+func offsetOf(cursor string) (int, error) {
+	offset, err := strconv.Atoi(cmp.Or(cursor, "0"))
+	if err != nil || offset < 0 || offset >= deepestResult {
+		return 0, problem.ErrInvalid.Withf("The cursor must be the next_cursor of the page before.")
+	}
+	return offset, nil
 }
 
 // shelf returns the query for a category's albums, by heat and with its promotions.

@@ -2,7 +2,6 @@ package readapi
 
 import (
 	"net/http"
-	"path"
 	"slices"
 	"time"
 
@@ -126,7 +125,9 @@ func (s Show) withTiers(q *Query) Show {
 	return s
 }
 
-func (q *Query) oversees(s *show.Show) bool { return q.Actor.Owns(s.Owner) || q.Actor.Is(access.Moderator) }
+func (q *Query) oversees(s *show.Show) bool {
+	return q.Actor.Owns(s.Owner) || q.Actor.Is(access.Moderator)
+}
 
 // VisibleShow returns a show that the caller may see, without its tiers.
 func VisibleShow(q *Query, id string) (Show, error) {
@@ -214,5 +215,5 @@ func (s Shows) poster(w http.ResponseWriter, q *Query, in PosterFile) error {
 	if !public && !(q.oversees(&of) && slices.Contains([]string{of.Poster, of.Latest().Poster}, key)) || q.Err() != nil {
 		return problem.ErrNotFound
 	}
-	return serveCover(w, q, s.Media, path.Dir(key), in.File, public)
+	return serveCover(w, q, s.Media, in.Poster, in.File, public)
 }

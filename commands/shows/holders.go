@@ -49,7 +49,9 @@ func init() {
 }
 
 // digestOf leaves the kind out, so that no number gets a second ticket as another kind of document.
-func digestOf(k vault.Keyring, id events.Identity) string { return k.Signer("id number").Digest(id.IDNumber) }
+func digestOf(k vault.Keyring, id events.Identity) string {
+	return k.Signer("id number").Digest(id.IDNumber)
+}
 
 // foldIDs notes that the holders of some places have a ticket, or have none any more.
 func foldIDs(s *commands.State, p events.Party, have bool) {

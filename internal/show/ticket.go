@@ -69,12 +69,16 @@ func ParseTicketID(id string) (order string, line int) {
 }
 
 // HasTicket reports whether a line of an order is, or was, a ticket.
-func HasTicket(o order.Order, line int) bool { return o.Kind == Kind && o.Delivered && line < len(o.Lines) }
+func HasTicket(o order.Order, line int) bool {
+	return o.Kind == Kind && o.Delivered && line < len(o.Lines)
+}
 
 const codePurpose = "ticket"
 
 // Code returns what a ticket's QR code holds: its id, and 128 bits that only the site can make of that.
-func Code(k vault.Keyring, ticket string) string { return ticket + "-" + k.Signer(codePurpose).Digest(ticket) }
+func Code(k vault.Keyring, ticket string) string {
+	return ticket + "-" + k.Signer(codePurpose).Digest(ticket)
+}
 
 // TicketOf returns the ticket of a code, as it was scanned or typed, or nothing if the site did not make it.
 func TicketOf(k vault.Keyring, code string) string {

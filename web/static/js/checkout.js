@@ -59,6 +59,7 @@ export default function checkout(form) {
     find(form, "[type=submit]", HTMLButtonElement).disabled = false;
   }
 
+  /** @returns {Promise<void>} */
   async function pay() {
     if (coupon.value !== applied) return ask(); // nobody pays a total that they have not seen
     try {
@@ -66,8 +67,17 @@ export default function checkout(form) {
       const order = await api("POST /orders", body, { headers: { "Idempotency-Key": key } });
       await visit(`/me/orders/${order.id}${order.status === "awaiting_payment" ? "?pay=now" : ""}`);
     } catch (error) {
-      if (!(error instanceof Problem) || error.code !== "quote_expired") throw error;
-      await ask();
+      const code = error instanceof Problem && error.code;
+      if (code === "no_adjacent_seats" && confirm(t("checkout.sit_apart"))) {
+        wish.split = true;
+        const { total } = quote;
+        await ask();
+        if (quote.total === total) return pay();
+      } else if (code === "quote_expired") {
+        await ask();
+      } else {
+        throw error;
+      }
       throw new Error(t("checkout.renewed"), { cause: error });
     }
   }

@@ -14,7 +14,7 @@ import { toMinorUnits } from "./text.js";
 /**
  * Returns a form's fields as a JSON body. A name such as "a.b" nests, and "a[]" gathers a list. Numbers, boxes and
  * dates get their JSON types, data-money turns whole units into minor ones, and data-json parses the value.
- * An empty field is left out, unless it has data-keep.
+ * A time with data-local is sent as typed, with no zone. An empty field is left out, unless it has data-keep.
  * @param {HTMLFormElement} form
  * @returns {Record<string, any>}
  */
@@ -45,7 +45,7 @@ function valueOf(control) {
   if (value === "") return "keep" in dataset ? "" : undefined;
   if ("money" in dataset) return toMinorUnits(value);
   if ("json" in dataset) return JSON.parse(value);
-  if (type === "datetime-local") return new Date(value).toISOString();
+  if (type === "datetime-local" && !("local" in dataset)) return new Date(value).toISOString();
   return type === "number" || type === "range" ? Number(value) : value;
 }
 

@@ -12,6 +12,7 @@ export default function grant(form) {
   form.addEventListener("submit", ({ submitter }) => attempt(form, async () => {
     const { wish, user = "", count } = fieldsOf(form);
     wish.album_id &&= wish.album_id.trim().replace(/^.*\/albums\/(\w+).*$/, "$1");
+    wish.show_id &&= wish.show_id.trim().replace(/^.*\/shows\/(\w+).*$/, "$1");
     const how = submitter?.getAttribute("value");
     if (how === "codes") {
       const text = (await api("POST /admin/gift-codes", { wish, count })).codes.join("\n");
