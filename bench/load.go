@@ -33,6 +33,7 @@ type load struct {
 type result struct {
 	perSecond float64
 	p99       time.Duration
+	cpu       time.Duration // that the product took for each request
 }
 
 // request builds a request such as "POST /api/v1/orders". The headers are whole lines.
@@ -87,7 +88,7 @@ func (l load) run() result {
 	}
 	elapsed := time.Since(began)
 	slices.Sort(latencies)
-	return result{float64(l.count) / elapsed.Seconds(), latencies[l.count*99/100]}
+	return result{perSecond: float64(l.count) / elapsed.Seconds(), p99: latencies[l.count*99/100]}
 }
 
 func (l load) drive(conn net.Conn, next *atomic.Int64, latencies []time.Duration) error {

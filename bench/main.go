@@ -13,10 +13,9 @@ import (
 )
 
 var (
-	rounds     = flag.Int("rounds", 5, "how many times each side runs; the medians are compared")
-	scale      = flag.Float64("scale", 1, "shrinks or grows the work of each round")
-	profileDir = flag.String("profile", "", "write the server's CPU profile of each race's last round to this folder")
-	baseline   = flag.String("baseline", "", "serve this baseline; the races start it as a process of its own")
+	rounds   = flag.Int("rounds", 5, "how many times each side runs; the medians are compared")
+	scale    = flag.Float64("scale", 1, "shrinks or grows the work of each round")
+	baseline = flag.String("baseline", "", "serve this baseline; the races start it as a process of its own")
 )
 
 // races holds each race by name. A race stops at its first error, with must.

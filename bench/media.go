@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -125,18 +124,14 @@ func (s *site) uploadByTus(album string, size int64) {
 
 // addedMemory returns by how many bytes the server's resident memory rose, at its peak, during some work.
 func (s *site) addedMemory(work func()) int64 {
-	process := fmt.Sprint("/proc/", s.process.Pid)
-	resident := func() int64 {
-		return must(strconv.ParseInt(strings.Fields(string(must(os.ReadFile(process + "/statm"))))[1], 10, 64)) * int64(os.Getpagesize())
-	}
-	before, done := resident(), make(chan struct{})
+	before, done := s.resident(), make(chan struct{})
 	go func() { work(); close(done) }()
 	for peak := before; ; {
 		select {
 		case <-done:
-			return max(peak, resident()) - before
+			return max(peak, s.resident()) - before
 		case <-time.After(10 * time.Millisecond):
-			peak = max(peak, resident())
+			peak = max(peak, s.resident())
 		}
 	}
 }

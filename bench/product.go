@@ -4,13 +4,11 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 const password = "correct horse battery"
@@ -124,21 +122,12 @@ func (s *site) caughtUp() {
 	})
 }
 
-// timed runs a round against the product, and profiles it if it is the last and -profile asks.
+// timed runs a round against the product.
 func (s *site) timed(name string, round int, l load) result {
 	l.address = s.address
-	if *profileDir != "" && round == *rounds {
-		profiled := make(chan struct{})
-		defer func() { <-profiled }()
-		go func() {
-			defer close(profiled)
-			ask := must(http.NewRequest(http.MethodGet, "http://"+s.address+"/api/v1/admin/profiles/cpu?seconds=2", nil))
-			ask.Header.Set("Authorization", "Bearer "+s.admin.Token)
-			answer, err := http.DefaultClient.Do(ask)
-			check(err)
-			defer answer.Body.Close()
-			check(os.WriteFile(filepath.Join(*profileDir, name+".pprof"), must(io.ReadAll(answer.Body)), 0o644))
-		}()
-	}
-	return l.run()
+	defer s.profile(name, round)()
+	before := s.cpu()
+	measured := l.run()
+	measured.cpu = (s.cpu() - before) / time.Duration(l.count)
+	return measured
 }

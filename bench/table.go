@@ -21,7 +21,7 @@ func (r *rig) compare(work, against string, target float64, ours, theirs func(ro
 	var us, them []result
 	for round := range 1 + *rounds {
 		a, b := ours(round), theirs(round)
-		log.Printf("  %s, round %d: %.0f/s against %.0f/s", work, round, a.perSecond, b.perSecond)
+		log.Printf("  %s, round %d: %.0f/s (%v of CPU each) against %.0f/s", work, round, a.perSecond, a.cpu.Round(time.Microsecond), b.perSecond)
 		if round > 0 {
 			us, them = append(us, a), append(them, b)
 		}
