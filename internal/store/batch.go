@@ -29,10 +29,17 @@ type Batch struct {
 
 	hot, warm map[docKey]*entry
 	dirty     []*entry
-	marks     map[string]map[string]bool // set, member, whether it is added
+	marks     marks
 }
 
 type docKey struct{ prefix, id string }
+
+func (k docKey) compare(other docKey) int {
+	if k.prefix != other.prefix {
+		return strings.Compare(k.prefix, other.prefix)
+	}
+	return strings.Compare(k.id, other.id)
+}
 
 type entry struct {
 	key   docKey
@@ -43,18 +50,20 @@ type entry struct {
 // Open starts a batch at the space's checkpoint.
 func Open(ctx context.Context, s Store, schema *Schema, space string) (*Batch, error) {
 	at, err := s.Checkpoint(ctx, space)
-	return &Batch{ctx: ctx, store: s, schema: schema, space: space, at: at, hot: map[docKey]*entry{}, marks: map[string]map[string]bool{}}, err
+	return &Batch{ctx: ctx, store: s, schema: schema, space: space, at: at, hot: map[docKey]*entry{}}, err
 }
 
 // At returns the checkpoint of the last Commit.
 func (b *Batch) At() log.Checkpoint { return b.at }
 
 // Changed reports whether there is anything to commit.
-func (b *Batch) Changed() bool { return len(b.dirty)+len(b.marks) > 0 }
+func (b *Batch) Changed() bool { return len(b.dirty)+len(b.marks.sets) > 0 }
 
-// Commit stores the changes as the state at the checkpoint, and returns them.
+// Commit stores the changes as the state at the checkpoint, and returns them. They are in the order of their keys,
+// in which a store takes them fastest.
 func (b *Batch) Commit(to log.Checkpoint) ([]Change, error) {
-	changes := make([]Change, 0, len(b.dirty)+len(b.marks))
+	changes := make([]Change, 0, len(b.dirty)+b.marks.count)
+	slices.SortFunc(b.dirty, func(x, y *entry) int { return x.key.compare(y.key) })
 	for _, e := range b.dirty {
 		change := Change{Key: e.key.prefix + e.key.id, Delete: e.value == nil}
 		if !change.Delete {
@@ -65,11 +74,7 @@ func (b *Batch) Commit(to log.Checkpoint) ([]Change, error) {
 		}
 		changes = append(changes, change)
 	}
-	for set, members := range b.marks {
-		for member, added := range members {
-			changes = append(changes, Change{Key: set, Member: member, Delete: !added})
-		}
-	}
+	changes = b.marks.appendTo(changes)
 	if err := b.store.Apply(b.ctx, b.space, b.at, to, changes); err != nil {
 		return nil, err
 	}
@@ -99,7 +104,7 @@ func (b *Batch) Skip(to log.Checkpoint) {
 func (b *Batch) reset() {
 	clear(b.dirty)
 	b.dirty = b.dirty[:0]
-	clear(b.marks)
+	b.marks.reset()
 	b.age()
 }
 
@@ -120,27 +125,13 @@ func (b *Batch) Doc(key string) []byte {
 
 // Members implements Source, with the changes since the last Commit.
 func (b *Batch) Members(set string, r Range) []string {
-	marks, wider := b.marks[set], r
-	wider.Limit += len(marks)
+	marked, wider := b.marks.of(set), r
+	wider.Limit += len(marked)
 	members, err := b.store.Members(b.ctx, b.space, set, wider)
 	if err != nil {
 		b.Fail(err)
 	}
-	if len(marks) == 0 {
-		return members
-	}
-	order := strings.Compare
-	if r.Descending {
-		order = func(a, b string) int { return strings.Compare(b, a) }
-	}
-	members = slices.DeleteFunc(members, func(member string) bool { _, marked := marks[member]; return marked })
-	for member, added := range marks {
-		if added && (r.After == "" || order(member, r.After) > 0) {
-			members = append(members, member)
-		}
-	}
-	slices.SortFunc(members, order)
-	return members[:min(len(members), r.Limit)]
+	return overlay(members, marked, r)
 }
 
 func (b *Batch) batch() *Batch { return b }
@@ -192,11 +183,4 @@ func (b *Batch) touch(e *entry) {
 		e.dirty = true
 		b.dirty = append(b.dirty, e)
 	}
-}
-
-func (b *Batch) mark(set, member string, added bool) {
-	if b.marks[set] == nil {
-		b.marks[set] = map[string]bool{}
-	}
-	b.marks[set][member] = added
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -156,13 +154,6 @@ func (p *Pebble) Apply(_ context.Context, space string, from, to log.Checkpoint,
 	if err != nil {
 		return err
 	}
-	// In key order, each insert into the memtable starts where the last one ended.
-	slices.SortFunc(changes, func(a, b Change) int {
-		if order := strings.Compare(a.Key, b.Key); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Member, b.Member)
-	})
 	b := p.db.NewBatch()
 	defer b.Close()
 	err = b.Set([]byte(space+checkpointTag), checkpoint, nil)

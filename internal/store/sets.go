@@ -22,12 +22,12 @@ func NewSets(schema *Schema, name string) Sets {
 
 // Add puts a member, which must not be empty, in the owner's set.
 func (s Sets) Add(w Writer, owner, member string) {
-	w.batch().of(s.schema).mark(s.prefix+owner, member, true)
+	w.batch().of(s.schema).marks.add(s.prefix+owner, member, true)
 }
 
 // Remove takes a member out of the owner's set.
 func (s Sets) Remove(w Writer, owner, member string) {
-	w.batch().of(s.schema).mark(s.prefix+owner, member, false)
+	w.batch().of(s.schema).marks.add(s.prefix+owner, member, false)
 }
 
 // Range returns a part of the owner's set.
