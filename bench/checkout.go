@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 )
@@ -54,11 +55,20 @@ func (s shop) checkout(round int) result {
 	return s.timed("checkout", round, load{count: s.orders, request: cycle(requests), settle: s.caughtUp})
 }
 
+// replay times a rebuild of every projection and index, in events.
+func (s *site) replay(round int) result {
+	defer s.profile("replay", round)()
+	events, began, before := s.position(), time.Now(), s.cpu()
+	s.send("POST /admin/replays", nil)
+	return result{perSecond: float64(events) / time.Since(began).Seconds(), cpu: (s.cpu() - before) / time.Duration(events)}
+}
+
 func init() {
 	races["checkout"] = func(r *rig) {
 		s := newShop(r.product(), scaled(40_000))
 		theirs := r.baseline("checkout", r.postgres(checkoutSQL))
-		r.compare("Wallet checkouts", "one PostgreSQL transaction", 2, s.checkout, func(round int) result {
+		first := s.position()
+		ours := r.compare("Wallet checkouts", "one PostgreSQL transaction", 2, s.checkout, func(round int) result {
 			requests := make([][]byte, s.orders)
 			for i := range requests {
 				buyer, album := s.pair(round, i)
@@ -66,6 +76,8 @@ func init() {
 			}
 			return load{address: theirs, count: s.orders, request: cycle(requests)}.run()
 		})
+		written := result{perSecond: ours.perSecond * float64(s.position()-first) / float64(s.orders*(1+*rounds))}
+		r.compare("Replay of all projections, events", "the rate at which those checkouts wrote them", 3, s.replay, func(int) result { return written })
 	}
 
 	baselines["checkout"] = func(args []string) http.Handler {

@@ -40,14 +40,10 @@ func init() {
 			func(round int) result { return direct.checkout(2*round + 1) })
 
 		forwarder.caughtUp()
-		requests := make([][]byte, 1000)
-		for i := range requests {
-			requests[i] = request("GET /api/v1/albums/"+through.albums[i], through.users[i%20].Token, nil)
-		}
-		page := load{count: scaled(100_000), request: cycle(requests)}
-		page.address = r.baseline("empty", string(call[json.RawMessage](forwarder, "GET /albums/"+through.albums[500], forwarder.admin, nil)))
+		page := albumPages(through.albums[:1000], through.users[:20], scaled(100_000))
+		empty := r.baseline("empty", string(call[json.RawMessage](forwarder, "GET /albums/"+through.albums[500], forwarder.admin, nil)))
 		r.compare("Album page (API), cluster", "an empty handler with the same bytes", 0.7,
 			func(round int) result { return forwarder.timed("cluster-album", round, page) },
-			func(int) result { return page.run() })
+			page.at(empty))
 	}
 }

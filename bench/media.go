@@ -46,11 +46,9 @@ func init() {
 	}
 
 	races["streaming"] = func(r *rig) {
-		const size = 64 << 20
 		data := r.folder("data")
 		s := r.product("--data", data)
-		track := s.upload(call[created](s, "POST /albums", s.admin, object{"title": "Long"}).ID, size)
-		ours := call[struct{ URL string }](s, "GET /tracks/"+track+"/playback", s.admin, nil).URL
+		ours := s.longTrack()
 
 		dir, nginx := r.folder("nginx"), freeAddress()
 		check(os.Chmod(dir, 0o755))
@@ -61,21 +59,29 @@ func init() {
 		r.start(exec.Command(program("nginx", "/usr/sbin/nginx"), "-p", dir, "-c", "nginx.conf", "-e", "stderr"), nginx)
 
 		for _, part := range []int{64 << 10, 1 << 20} {
-			ranges := func(address, path string) load {
-				requests, places := make([][]byte, 1000), rand.New(rand.NewPCG(1, 2))
-				for i := range requests {
-					from := places.IntN(size - part)
-					requests[i] = request("GET "+path, "", nil, fmt.Sprintf("Range: bytes=%d-%d", from, from+part-1))
-				}
-				return load{address: address, count: scaled(2 << 30 / part), connections: 64, request: cycle(requests)}
-			}
 			r.compare(fmt.Sprintf("Audio in ranges of %d KiB", part>>10), "nginx with sendfile", 0.7,
-				func(round int) result {
-					return s.timed(fmt.Sprint("streaming-", part>>10), round, ranges(s.address, ours))
-				},
-				func(int) result { return ranges(nginx, "/audio.mp3").run() })
+				func(round int) result { return s.timed(fmt.Sprint("streaming-", part>>10), round, ranges(ours, part)) },
+				ranges("/audio.mp3", part).at(nginx))
 		}
 	}
+}
+
+const trackBytes = 64 << 20
+
+// longTrack uploads a track, and returns where to hear it.
+func (s *site) longTrack() (path string) {
+	track := s.upload(call[created](s, "POST /albums", s.admin, object{"title": "Long"}).ID, trackBytes)
+	return call[struct{ URL string }](s, "GET /tracks/"+track+"/playback", s.admin, nil).URL
+}
+
+// ranges returns a round of requests for parts of that track.
+func ranges(path string, partBytes int) load {
+	requests, places := make([][]byte, 1000), rand.New(rand.NewPCG(1, 2))
+	for i := range requests {
+		from := places.IntN(trackBytes - partBytes)
+		requests[i] = request("GET "+path, "", nil, fmt.Sprintf("Range: bytes=%d-%d", from, from+partBytes-1))
+	}
+	return load{count: scaled(2 << 30 / partBytes), connections: 64, request: cycle(requests)}
 }
 
 // frames is an MP3 without end.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,12 @@ func (s *site) figure(file string, field int) int64 {
 
 // resident returns how many bytes of memory the server holds.
 func (s *site) resident() int64 { return s.figure("statm", 1) * int64(os.Getpagesize()) }
+
+// liveHeap returns how many bytes the server's heap holds after a collection.
+func (s *site) liveHeap() int {
+	_, profile := s.fetch("/admin/profiles/heap?debug=1&gc=1", s.admin)
+	return must(strconv.Atoi(regexp.MustCompile(`# HeapAlloc = (\d+)`).FindStringSubmatch(profile)[1]))
+}
 
 // cpu returns how much processor time the server has taken, or nothing for a node that another program started.
 func (s *site) cpu() time.Duration {

@@ -28,14 +28,20 @@ type user struct {
 }
 
 func (r *rig) product(flags ...string) *site {
+	s := r.serve(flags...)
+	s.admin = s.logIn("admin")
+	return s
+}
+
+// serve starts the product, and returns once it says that it is ready.
+func (r *rig) serve(flags ...string) *site {
 	s := &site{address: freeAddress()}
 	server := exec.Command(r.binary, append([]string{"serve", "--data", r.folder("site"), "--listen", s.address}, flags...)...)
 	server.Env = append(os.Environ(), "STORYHALL_ADMIN_PASSWORD="+password, "STORYHALL_RATE_LIMITS=off")
 	output := must(server.StdoutPipe())
 	r.start(server, s.address)
 	s.process = server.Process
-	must(output.Read(make([]byte, 200))) // the line that says it is ready
-	s.admin = s.logIn("admin")
+	must(output.Read(make([]byte, 200)))
 	return s
 }
 
@@ -62,6 +68,13 @@ func calls[A any](s *site, count int, build func(i int) (route string, by user, 
 // call is calls for one request.
 func call[A any](s *site, route string, by user, body any) A {
 	return calls[A](s, 1, func(int) (string, user, any) { return route, by, body })[0]
+}
+
+// fetch returns whatever the API answers at a path.
+func (s *site) fetch(path string, by user) (status int, body string) {
+	load{address: s.address, count: 1, connections: 1, request: cycle([][]byte{request("GET /api/v1"+path, by.Token, nil)}),
+		answered: func(_, got int, text []byte) { status, body = got, string(text) }}.run()
+	return status, body
 }
 
 type created struct{ ID string }

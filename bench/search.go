@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
-	"strconv"
 	"time"
 )
 
@@ -53,13 +51,19 @@ func newLibrary(r *rig, albums int) *library {
 	})
 	l.caughtUp()
 
+	l.typed = typedFor(l.entries)
+	return l
+}
+
+// typedFor returns queries of every kind for a catalogue, shuffled.
+func typedFor(entries []entry) (typed []string) {
 	for _, kind := range queryKinds {
-		for _, q := range drawQueries(kind, l.entries, 300) {
-			l.typed = append(l.typed, q.typed)
+		for _, q := range drawQueries(kind, entries, 300) {
+			typed = append(typed, q.typed)
 		}
 	}
-	random.Shuffle(len(l.typed), func(i, j int) { l.typed[i], l.typed[j] = l.typed[j], l.typed[i] })
-	return l
+	rand.New(rand.NewPCG(5, 5)).Shuffle(len(typed), func(i, j int) { typed[i], typed[j] = typed[j], typed[i] })
+	return typed
 }
 
 // searches returns a round of the queries: plain, or for the free albums of a category by heat.
@@ -85,24 +89,21 @@ func (l *library) restart(r *rig, stop os.Signal, work string) {
 	stops, began := time.Since(began), time.Now()
 	l.site = r.product(l.flags...)
 	serves := time.Since(began)
-	until("search answers", func() bool { status, _ := l.fetch("/search?q=a", user{}); return status == http.StatusOK })
+	l.searchable()
 	r.note(fmt.Sprintf("%s with %d albums", work, len(l.entries)),
 		fmt.Sprintf("stops in %v, serves in %v, searches in %v", stops.Round(step), serves.Round(step), time.Since(began).Round(step)), "")
 }
 
-func (l *library) fetch(path string, by user) (status int, body string) {
-	load{address: l.address, count: 1, connections: 1, request: cycle([][]byte{request("GET /api/v1"+path, by.Token, nil)}),
-		answered: func(_, got int, text []byte) { status, body = got, string(text) }}.run()
-	return status, body
+// searchable returns once the index has loaded.
+func (s *site) searchable() {
+	until("search answers", func() bool { status, _ := s.fetch("/search?q=a", user{}); return status == http.StatusOK })
 }
 
 // noteRestarts enters the times of a start after a crash and after a clean stop, and the heap between them. Nearly all
 // of that is the index, as it is built from the views: one that is read from its file is smaller.
 func (l *library) noteRestarts(r *rig, memoryTarget string) {
 	l.restart(r, os.Kill, "Start after a crash")
-	_, profile := l.fetch("/admin/profiles/heap?debug=1&gc=1", l.admin)
-	heap := must(strconv.Atoi(regexp.MustCompile(`# HeapAlloc = (\d+)`).FindStringSubmatch(profile)[1]))
-	r.note(fmt.Sprintf("Live heap with the index of %d albums", len(l.entries)), fmt.Sprintf("%d MB", heap/1e6), memoryTarget)
+	r.note(fmt.Sprintf("Live heap with the index of %d albums", len(l.entries)), fmt.Sprintf("%d MB", l.liveHeap()/1e6), memoryTarget)
 	l.restart(r, os.Interrupt, "Start after a clean stop")
 }
 

@@ -16,8 +16,8 @@ func (t table) String() string {
 	return "\n| Work | Against | Ours | Theirs | Ratio | Target | Our p99 | Their p99 |\n|---|---|--:|--:|--:|--:|--:|--:|\n" + strings.Join(t, "")
 }
 
-// compare runs the two sides in turn, after a round to warm up, and enters their medians in the table.
-func (r *rig) compare(work, against string, target float64, ours, theirs func(round int) result) {
+// compare runs the two sides in turn, after a round to warm up, and enters their medians in the table. It returns ours.
+func (r *rig) compare(work, against string, target float64, ours, theirs func(round int) result) result {
 	var us, them []result
 	for round := range 1 + *rounds {
 		a, b := ours(round), theirs(round)
@@ -26,7 +26,11 @@ func (r *rig) compare(work, against string, target float64, ours, theirs func(ro
 			us, them = append(us, a), append(them, b)
 		}
 	}
-	a, b := median(us), median(them)
+	r.enter(work, against, target, median(us), median(them))
+	return median(us)
+}
+
+func (r *rig) enter(work, against string, target float64, a, b result) {
 	*r.table = append(*r.table, fmt.Sprintf("| %s | %s | %.0f/s | %.0f/s | %.2fx | %.2fx | %v | %v |\n", work, against,
 		a.perSecond, b.perSecond, a.perSecond/b.perSecond, target, a.p99.Round(100*time.Microsecond), b.p99.Round(100*time.Microsecond)))
 }
