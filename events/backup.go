@@ -24,3 +24,10 @@ func init() {
 	define[SiteRestored]("site.restored")
 	define[EffectsResumed]("site.effects_resumed")
 }
+
+// BackupNews is any event about backups and restores.
+type BackupNews interface{ backupNews() }
+
+func (BackupMade) backupNews()     {}
+func (SiteRestored) backupNews()   {}
+func (EffectsResumed) backupNews() {}

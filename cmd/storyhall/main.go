@@ -11,6 +11,7 @@ import (
 
 	"storyhall/cmd/storyhall/app"
 	"storyhall/internal/heap"
+	"storyhall/internal/telemetry"
 )
 
 func main() {
@@ -18,7 +19,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	if err := app.Main(ctx, os.Args[1:], app.Env{Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now}); err != nil {
-		fmt.Fprintln(os.Stderr, "storyhall:", err)
+		fmt.Fprintln(os.Stderr, "storyhall:", telemetry.Scrub(err.Error()))
 		os.Exit(1)
 	}
 }

@@ -1,7 +1,9 @@
-// Package disk watches the free space.
+// Package disk watches the free space, and syncs folders.
 package disk
 
 import (
+	"errors"
+	"os"
 	"syscall"
 
 	"storyhall/internal/problem"
@@ -23,4 +25,13 @@ func Guard(dir string, reserve uint64) func() error {
 		}
 		return nil
 	}
+}
+
+// SyncFolder makes the names in a folder durable.
+func SyncFolder(name string) error {
+	dir, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
 }

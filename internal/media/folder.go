@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"storyhall/internal/disk"
 	"storyhall/internal/problem"
 	"storyhall/internal/vault"
 )
@@ -35,7 +36,7 @@ func (f Folder) Put(_ context.Context, key string, file *Spooled) error {
 	}
 	for dir := name; err == nil && len(dir) > len(filepath.Clean(f.Dir)); {
 		dir = filepath.Dir(dir)
-		err = syncDir(dir)
+		err = disk.SyncFolder(dir)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		return problem.ErrDiskFull
@@ -125,14 +126,6 @@ func (f Folder) name(key string) (string, error) {
 		return "", fs.ErrNotExist
 	}
 	return filepath.Join(f.Dir, local), nil
-}
-
-func syncDir(name string) error {
-	dir, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }
 
 // Links signs the addresses at which the site serves private files.

@@ -29,12 +29,21 @@ type S3 struct {
 	now            func() time.Time
 }
 
-// OpenS3 opens the store at an address like https://KEY:SECRET@host/bucket/prefix?region=eu-1, and makes the bucket if
-// there is none. Without a key there, it takes the AWS_ variables. public, if set, is the store's origin for listeners.
-func OpenS3(ctx context.Context, address, public string, now func() time.Time) (*S3, error) {
+// ParseS3 checks the address of a bucket. Its error leaves the address out, which holds a secret.
+func ParseS3(address string) (*url.URL, error) {
 	at, err := url.Parse(address)
 	if err != nil || at.Scheme != "http" && at.Scheme != "https" || strings.Trim(at.Path, "/") == "" || strings.Contains(at.Path, "@") {
 		return nil, errors.New("the address of S3 is not a URL such as https://KEY:SECRET@HOST/BUCKET, with the secret percent-encoded")
+	}
+	return at, nil
+}
+
+// OpenS3 opens the store at an address like https://KEY:SECRET@host/bucket/prefix?region=eu-1, and makes the bucket if
+// there is none. Without a key there, it takes the AWS_ variables. public, if set, is the store's origin for listeners.
+func OpenS3(ctx context.Context, address, public string, now func() time.Time) (*S3, error) {
+	at, err := ParseS3(address)
+	if err != nil {
+		return nil, err
 	}
 	s := &S3{now: now}
 	if s.bucket, s.prefix, _ = strings.Cut(strings.Trim(at.Path, "/"), "/"); s.prefix != "" {

@@ -41,10 +41,33 @@ func (k *JetStream) WatchErasures(ctx context.Context, erased func(name string))
 	}, nil
 }
 
-// Names yields the name of every key, erased ones too. It may yield one twice.
-func (k *JetStream) Names(ctx context.Context) iter.Seq2[string, error] {
+// Mark is a place among the keys. The zero value is before them all.
+type Mark struct {
+	Sequence uint64 `json:"sequence"`
+	Stored   int64  `json:"stored"` // tells this stream from one to which the keys were copied
+}
+
+func markOf(m *jetstream.RawStreamMsg) Mark { return Mark{m.Sequence, m.Time.UnixNano()} }
+
+// End returns the mark after the last key or erasure.
+func (k *JetStream) End(ctx context.Context) (Mark, error) {
+	last, err := k.stream.GetLastMsgForSubject(ctx, keySubject+"*")
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return Mark{}, nil
+	} else if err != nil {
+		return Mark{}, err
+	}
+	return markOf(last), nil
+}
+
+// Names yields the name of every key that was made or erased after a mark, or of all if the mark is not one of this
+// stream's. It may yield one twice.
+func (k *JetStream) Names(ctx context.Context, mark Mark) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		for m, err := range k.after(ctx, 0) {
+		if m, err := k.stream.GetMsg(ctx, max(mark.Sequence, 1)); err != nil || markOf(m) != mark {
+			mark = Mark{}
+		}
+		for m, err := range k.after(ctx, mark.Sequence) {
 			if !yield(strings.TrimPrefix(m.Subject, keySubject), err) {
 				return
 			}

@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -16,23 +14,39 @@ import (
 
 	"storyhall/commands"
 	"storyhall/internal/httpapi"
+	"storyhall/internal/intake"
 	"storyhall/internal/media"
 	"storyhall/internal/problem"
+	"storyhall/internal/telemetry"
 	"storyhall/readapi"
 	"storyhall/web"
 )
 
-// drainTime is how long a stop waits for requests, such as long downloads, before it cuts them off.
-const drainTime = 5 * time.Second
+// ClientFlags bound what clients can ask of a node.
+type ClientFlags struct {
+	MaxReads      int64         `default:"4096" help:"How many reads may be under way. Beyond that, a read is answered with 503."`
+	ClientTimeout time.Duration `default:"60s" help:"How long a client may take to send or take 16 KiB. An idle one gets twice that."`
+}
+
+// How long a stop waits for downloads and streams, and for other requests, before it cuts them off.
+const streamGrace, requestGrace = 5 * time.Second, 20 * time.Second
 
 func (s *site) wireHTTP(context.Context) (err error) {
 	s.router = chi.NewRouter()
+	if s.metrics != nil || s.traces != nil || s.LogLevel == "debug" {
+		s.router.Use(telemetry.Requests(s.metrics, s.traces, s.logger))
+	}
 	s.router.Use(middleware.GetHead)
 	if s.S3 != "" {
 		s.router.Use(media.NoteHeads)
 	}
 	api := httpapi.New(s.router, s.logger)
 	api.Proxies = httpapi.Proxies{Nodes: s.vault.Signer("client address")}
+	s.server = &intake.Server{
+		Handler: s.router, Busy: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { api.Refuse(w, r, problem.ErrBusy) }),
+		Logger: s.logger, MostReads: s.MaxReads, MostConnections: intake.RoomForConnections(), Patience: s.ClientTimeout,
+		StreamGrace: streamGrace, Grace: requestGrace,
+	}
 	s.commands = &commands.API{API: api, Writer: s.writer}
 	s.queries = &readapi.API{API: api, Views: s.views, Now: s.Now}
 	if s.pages, err = web.New(s.router, s.queries); err != nil {
@@ -81,50 +95,5 @@ func (s *site) stocked(ctx context.Context) error {
 }
 
 func (s *site) serveHTTP(ctx context.Context, listener net.Listener) error {
-	requests, cutOff := context.WithCancel(context.WithoutCancel(ctx))
-	defer cutOff()
-	var handling inFlight
-	server := &http.Server{
-		Handler:           handling.count(s.router),
-		BaseContext:       func(net.Listener) context.Context { return requests },
-		ErrorLog:          slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    32 << 10,
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-
-	draining, cancel := context.WithTimeout(requests, drainTime)
-	defer cancel()
-	err := server.Shutdown(draining)
-	if cutOff(); errors.Is(err, context.DeadlineExceeded) {
-		err = server.Close()
-	}
-	handling.wait()
-	return err
-}
-
-// inFlight lets a stop wait for the last handler, so that none finds the stores closed.
-type inFlight struct{ sync.RWMutex }
-
-func (f *inFlight) count(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		f.RLock()
-		defer f.RUnlock()
-		if r.Context().Err() != nil {
-			panic(http.ErrAbortHandler)
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (f *inFlight) wait() {
-	f.Lock()
-	defer f.Unlock()
+	return s.server.Run(ctx, listener.(*net.TCPListener))
 }

@@ -17,5 +17,5 @@ func (s *site) openMail(context.Context) (err error) {
 	if s.SMTP != "" {
 		s.mail, err = mail.New(s.SMTP, s.MailFrom)
 	}
-	return err
+	return blame("--smtp, --mail-from", err)
 }

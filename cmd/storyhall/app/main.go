@@ -20,9 +20,12 @@ type commandLine struct {
 	Import  Import  `cmd:"" help:"Import albums from a folder, an RSS feed, JSON Lines or CSV."`
 	Replay  Replay  `cmd:"" help:"Rebuild views and indexes from the log, while the site serves."`
 	Move    Move    `cmd:"" help:"Copy a stopped site to other engines: from a folder to a cluster, between logs, or back."`
+	Backup  Backup  `cmd:"" help:"Write all that can't be rebuilt to one file, while the site serves."`
+	Restore Restore `cmd:"" help:"Make a site from a backup."`
 	Audit   Audit   `cmd:"" help:"Check the log's chain, the ledger and every order."`
 	Events  Events  `cmd:"" help:"Print events as JSON Lines."`
 	Recover Recover `cmd:"" help:"Let an operator who is locked out set a new password."`
+	Version Version `cmd:"" help:"Print the version."`
 }
 
 // Main runs one command line, until it is done or ctx ends.

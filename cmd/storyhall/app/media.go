@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 
@@ -31,6 +32,7 @@ func (s *site) openMedia(ctx context.Context) error {
 	}
 	if err == nil && s.CDN != "" {
 		files, err = media.BehindVOD(files, s.CDN, s.CDNKey, s.CDNReferrers)
+		err = blame("--cdn, --cdn-key, --cdn-referrers", err)
 	}
 	if s.S3 != "" {
 		files = media.Remote{Store: files, Links: s.mediaLinks()}
@@ -43,7 +45,8 @@ func (s *site) openMedia(ctx context.Context) error {
 
 func (s *site) openMediaStore(ctx context.Context, links media.Links) (media.Store, error) {
 	if s.S3 != "" {
-		return media.OpenS3(ctx, s.S3, s.S3Public, s.Now)
+		bucket, err := media.OpenS3(ctx, s.S3, s.S3Public, s.Now)
+		return bucket, blame("--s3", err)
 	}
 	folder := media.Folder{Dir: filepath.Join(s.Data, "media"), Links: links}
 	return folder, os.MkdirAll(folder.Dir, 0o700)
@@ -66,6 +69,8 @@ func (s *site) soleFolder(ctx context.Context, folder media.Store) (media.Store,
 	return ownedFolder{folder, string(id), owner}, err
 }
 
+var errOthersFolder = problem.ErrUnavailable.Withf("This site's files are in another node's folder. Several nodes need --s3.")
+
 type ownedFolder struct {
 	media.Store
 	id    string
@@ -81,10 +86,22 @@ func (f ownedFolder) Put(ctx context.Context, key string, file *media.Spooled) e
 		case owner == f.id:
 			return f.Store.Put(ctx, key, file)
 		case owner != "":
-			return problem.ErrUnavailable.Withf("This site's files are in another node's folder. Several nodes need --s3.")
+			return errOthersFolder
 		}
 		if _, err := f.owner.Swap(ctx, revision, f.id); err != nil && !broker.WrongSequence(err) {
 			return tryAgain(err)
 		}
 	}
+}
+
+// Keys keeps a backup or a move from taking an empty folder for all of the site's files.
+func (f ownedFolder) Keys(ctx context.Context) iter.Seq2[string, error] {
+	owner, _, err := f.owner.Get(ctx)
+	if err == nil && owner != "" && owner != f.id {
+		err = errOthersFolder
+	}
+	if err != nil {
+		return func(yield func(string, error) bool) { yield("", tryAgain(err)) }
+	}
+	return f.Store.Keys(ctx)
 }

@@ -1,23 +1,18 @@
 package app
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
-	"math"
-	"os"
 	"path/filepath"
 	"time"
 
 	"storyhall/commands"
 	"storyhall/events/log"
+	"storyhall/internal/backup"
 	"storyhall/internal/ids"
 	"storyhall/internal/lease"
-	"storyhall/internal/media"
-	"storyhall/internal/vault"
 )
 
 // moveTerm is how long a move waits to see that a writer is silent. It is well above the default lease.
@@ -43,17 +38,11 @@ func (c Move) Run(ctx context.Context, env Env) (err error) {
 		return err
 	}
 
-	// The log goes last, so that no event is there before its keys and files.
-	for _, part := range []struct {
-		name string
-		copy func(ctx context.Context, from, to *site) (int, error)
-	}{{"keys", copyKeys}, {"media files", copyMedia}, {"commits", copyLog}} {
-		count, err := part.copy(ctx, from, to)
-		if err != nil {
-			return fmt.Errorf("copy the %s: %w", part.name, err)
-		}
-		fmt.Fprintf(env.Stdout, "Copied %d %s.\n", count, part.name)
+	tally, err := move(ctx, from, to)
+	if err != nil {
+		return err
 	}
+	fmt.Fprintf(env.Stdout, "Copied %v.\n", tally)
 	fmt.Fprintln(env.Stdout, "The site has moved. Serve it from its new place, and no more from the old.")
 	return nil
 }
@@ -104,31 +93,50 @@ func (s *site) holdLease(ctx context.Context) error {
 	return nil
 }
 
-var errOtherSite = errors.New("the new place holds another site, or one that has been served since: empty it first")
-
-func copyKeys(ctx context.Context, from, to *site) (count int, _ error) {
-	if last, err := from.log.Last(ctx); err != nil {
-		return 0, err
-	} else if last.Commit == 0 {
-		return 0, errors.New("there is no site to move: check --data, --nats and --kurrent")
+// move copies what the new place lacks, and then reads all of its log back.
+func move(ctx context.Context, from, to *site) (*backup.Tally, error) {
+	span, err := lacking(ctx, from, to)
+	if err != nil {
+		return nil, err
 	}
-	if at, err := to.log.Last(ctx); err != nil {
-		return 0, err
-	} else if err := log.Holds(ctx, from.log, at); errors.Is(err, log.ErrLost) || errors.Is(err, log.ErrDamaged) {
-		return 0, errOtherSite
+	source, err := from.openStill(ctx)
+	if err == nil && from.NATS != "" && from.S3 == "" {
+		source.Media.Store, err = from.soleFolder(ctx, source.Media.Store)
+	}
+	if err != nil {
+		return nil, err
+	}
+	target, err := to.openStill(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tally := &backup.Tally{Next: target}
+	if err := source.CopyTo(ctx, tally, span); err != nil {
+		return nil, err
+	}
+	for _, err := range log.After(ctx, to.log, log.Checkpoint{}) {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return tally, nil
+}
+
+func lacking(ctx context.Context, from, to *site) (span backup.Span, err error) {
+	if span.To, err = from.log.Last(ctx); err != nil {
+		return span, err
+	} else if span.To.Commit == 0 {
+		return span, errors.New("there is no site to move: check --data, --nats and --kurrent")
+	}
+	if span.From, err = to.log.Last(ctx); err != nil {
+		return span, err
+	} else if err := log.Holds(ctx, from.log, span.From); errors.Is(err, log.ErrLost) || errors.Is(err, log.ErrDamaged) {
+		return span, backup.ErrOtherSite
 	}
 	if err := from.checkWhole(ctx); err != nil {
-		return 0, err
+		return span, err
 	}
-	for name, err := range from.keyStream.Names(ctx) {
-		if err == nil {
-			err = copyKey(ctx, from.keys, to.keys, name)
-		}
-		if count++; err != nil {
-			return 0, err
-		}
-	}
-	return count, nil
+	return span, from.checkMediaPlace(ctx)
 }
 
 // checkWhole refuses a log that lacks what the folder has seen: one that is damaged, or that an earlier move left behind.
@@ -141,88 +149,4 @@ func (s *site) checkWhole(ctx context.Context) error {
 		return fmt.Errorf("%w. Name the log that the site last ran on, with --nats and --kurrent", err)
 	}
 	return err
-}
-
-func copyKey(ctx context.Context, from, to vault.Keys, name string) error {
-	key, err := from.Get(ctx, name)
-	if errors.Is(err, vault.ErrErased) {
-		if _, err = to.Get(ctx, name); errors.Is(err, vault.ErrErased) {
-			return nil
-		}
-		return to.Erase(ctx, name)
-	} else if err == nil {
-		err = to.Create(ctx, name, key)
-	}
-	if err != nil {
-		return err
-	}
-	if held, err := to.Get(ctx, name); err != nil || bytes.Equal(held, key) {
-		return err
-	}
-	return errOtherSite
-}
-
-func copyMedia(ctx context.Context, from, to *site) (count int, _ error) {
-	source, err := from.openMediaStore(ctx, media.Links{})
-	if err != nil {
-		return 0, err
-	}
-	target := &media.Library{SpoolDir: filepath.Join(to.Data, "spool"), Room: func() error { return nil }}
-	if target.Store, err = to.openMediaStore(ctx, media.Links{}); err == nil {
-		err = os.MkdirAll(target.SpoolDir, 0o700)
-	}
-	if err != nil {
-		return 0, err
-	}
-	for key, err := range source.Keys(ctx) {
-		if err == nil {
-			err = copyFile(ctx, source, target, key)
-		}
-		if count++; err != nil {
-			return 0, fmt.Errorf("%s: %w", key, err)
-		}
-	}
-	return count, nil
-}
-
-// copyFile leaves a file that is already there, as files never change and are stored whole or not at all.
-func copyFile(ctx context.Context, from media.Store, to *media.Library, key string) error {
-	if there, _, err := to.Open(ctx, key); err == nil {
-		return there.Close()
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	file, _, err := from.Open(ctx, key)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	spooled, err := to.Spool(file, math.MaxInt64-1)
-	if err != nil {
-		return err
-	}
-	defer spooled.Remove()
-	return to.Put(ctx, key, spooled)
-}
-
-// copyLog appends what the new log lacks, and then reads all of it back.
-func copyLog(ctx context.Context, from, to *site) (count int, _ error) {
-	at, err := to.log.Last(ctx)
-	if err != nil {
-		return 0, err
-	}
-	for c, err := range log.After(ctx, from.log, at) {
-		if err == nil {
-			err = to.patiently(ctx, func(ctx context.Context) error { return to.log.Append(ctx, c) })
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	for _, err := range log.After(ctx, to.log, log.Checkpoint{}) {
-		if count++; err != nil {
-			return 0, err
-		}
-	}
-	return count, nil
 }

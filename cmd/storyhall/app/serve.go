@@ -86,6 +86,9 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 	ctx = s.begin(ctx)
 	defer func() { err = errors.Join(err, s.end()) }()
 
+	if err := c.check(); err != nil {
+		return err
+	}
 	if err := s.lockFolder(); err != nil {
 		return err
 	}
@@ -103,7 +106,6 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.openCore,
 		s.wireHTTP,
 		s.wireSite,
-		s.wireOperation,
 		s.wireDemo,
 		s.wireIdentity,
 		s.wireCatalog,
@@ -112,6 +114,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireListening,
 		s.wireFeeds,
 		s.wireVenues,
+		s.wireOperation,
 		s.startCore,
 	} {
 		if err := step(ctx); err != nil {

@@ -52,14 +52,18 @@ type engines struct {
 	redis      *redis.Client // nil without --redis
 }
 
-func (s *site) lockFolder() error {
+func (s *site) nameFolder() {
 	if s.Data == "" {
 		if s.Data = "storyhall-data"; s.Demo {
 			s.Data = "storyhall-demo"
 		}
 	}
+}
+
+func (s *site) lockFolder() error {
+	s.nameFolder()
 	if err := os.MkdirAll(s.Data, 0o700); err != nil {
-		return fmt.Errorf("make the data folder: %w", err)
+		return fmt.Errorf("make the data folder: %w; choose another with --data", err)
 	}
 	lock := flock.New(filepath.Join(s.Data, "lock"))
 	if held, err := lock.TryLock(); err != nil {
@@ -74,6 +78,9 @@ func (s *site) lockFolder() error {
 func (s *site) openEngines(ctx context.Context) (err error) {
 	s.room = disk.Guard(s.Data, s.ReserveMB<<20)
 	if err := s.openRecord(ctx); err != nil {
+		return err
+	}
+	if err := s.settle(ctx); err != nil {
 		return err
 	}
 	if s.AcceptLogLoss {
@@ -95,7 +102,7 @@ func (s *site) openRecord(ctx context.Context) error {
 	if s.Kurrent != "" {
 		kurrent, err := log.OpenKurrent(s.Kurrent, kurrentStream)
 		if err != nil {
-			return err
+			return blame("--kurrent", err)
 		}
 		s.log = kurrent
 		s.atEnd(kurrent.Close)
@@ -116,6 +123,7 @@ func (s *site) openBroker(ctx context.Context) (err error) {
 	switch {
 	case s.NATS != "":
 		s.broker, err = broker.Connect(s.NATS, s.logger)
+		err = blame("--nats", err)
 	case s.Kurrent != "":
 		err = errors.New("--kurrent needs --nats too, for the keys and the lease")
 	default:
@@ -136,7 +144,7 @@ func (s *site) openViewStore(ctx context.Context) (err error) {
 		return err
 	}
 	if s.redis, err = store.ConnectRedis(ctx, s.Redis); err != nil {
-		return err
+		return blame("--redis", err)
 	}
 	s.atEnd(s.redis.Close)
 	views := store.Redis{Client: s.redis}
