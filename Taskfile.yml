@@ -30,3 +30,15 @@ tasks:
   cluster:
     desc: Run the topology of compose.yaml as local processes
     cmd: go run ./deploy/cluster {{.CLI_ARGS}}
+
+  fuzz:
+    desc: Fuzz the parsers under a cap on memory; after --, a pattern chooses among them
+    cmd: deploy/fuzz.sh {{.TIME | default "30s"}} {{.MEGABYTES | default 1024}} {{.WORKERS | default 2}} {{.CLI_ARGS}}
+
+  dist:
+    desc: Build the release archives for Linux and macOS, in dist/
+    cmd: CGO_ENABLED=0 GOFLAGS=-trimpath deploy/dist.sh dist linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+  golden:
+    desc: Write this version's data folder, which every later version must open
+    cmd: go test ./test/golden -count=1 -run Write -write

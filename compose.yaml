@@ -5,6 +5,10 @@ name: storyhall
 x-service: &service
   restart: unless-stopped
 
+x-telemetry: &telemetry
+  <<: *service
+  profiles: [telemetry]
+
 x-check: &check
   interval: 5s
   timeout: 5s
@@ -34,7 +38,7 @@ x-nats-settings: &nats-settings
 x-node: &node
   <<: *service
   build: .
-  stop_grace_period: 30s
+  stop_grace_period: 1m
   environment:
     STORYHALL_NATS: nats://storyhall:${NATS_PASSWORD}@nats-1:4222,nats://storyhall:${NATS_PASSWORD}@nats-2:4222,nats://storyhall:${NATS_PASSWORD}@nats-3:4222
     STORYHALL_KURRENT: ${KURRENT_URL:-}
@@ -45,6 +49,10 @@ x-node: &node
     STORYHALL_S3_PUBLIC: ${SITE_URL:-http://127.0.0.1:8080}
     STORYHALL_TRUSTED_PROXIES: 172.30.0.0/24
     STORYHALL_ADMIN_PASSWORD: ${ADMIN_PASSWORD:?run deploy/secrets.sh}
+    STORYHALL_BACKUP_TO: ${BACKUP_URL:-}
+    STORYHALL_METRICS: 0.0.0.0:9464 # on the inner network alone
+    STORYHALL_OTLP: ${OTLP_URL:-}
+    STORYHALL_LOG_FORMAT: json
   depends_on:
     nats-1: {condition: service_healthy}
     nats-2: {condition: service_healthy}
@@ -137,6 +145,42 @@ services:
       <<: *check
       test: [CMD, curl, -fsS, "http://127.0.0.1:2113/health/live"]
 
+  # With OTLP_URL=http://tempo:4318 in .env, and --profile telemetry. See docs/telemetry.md.
+  prometheus:
+    <<: *telemetry
+    image: prom/prometheus:v3.5.0
+    volumes:
+      - ./deploy/telemetry/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/telemetry/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - prometheus:/prometheus
+  tempo:
+    <<: *telemetry
+    image: grafana/tempo:2.8.2
+    command: [-config.file=/etc/tempo.yml]
+    volumes: ["./deploy/telemetry/tempo.yml:/etc/tempo.yml:ro", "tempo:/var/tempo"]
+  loki:
+    <<: *telemetry
+    image: grafana/loki:3.5.3
+    volumes: ["loki:/loki"]
+  # It reads the nodes' logs through Docker's socket, and so could control Docker.
+  alloy:
+    <<: *telemetry
+    image: grafana/alloy:v1.10.2
+    command: [run, --disable-reporting, /etc/alloy/logs.alloy]
+    volumes: ["./deploy/telemetry/logs.alloy:/etc/alloy/logs.alloy:ro", "/var/run/docker.sock:/var/run/docker.sock:ro"]
+  grafana:
+    <<: *telemetry
+    image: grafana/grafana:12.1.1
+    ports: ["127.0.0.1:3000:3000"]
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run deploy/secrets.sh}
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+    volumes:
+      - ./deploy/telemetry/grafana-sources.yml:/etc/grafana/provisioning/datasources/storyhall.yml:ro
+      - ./deploy/telemetry/grafana-dashboards.yml:/etc/grafana/provisioning/dashboards/storyhall.yml:ro
+      - ./deploy/telemetry/dashboard.json:/etc/grafana/dashboards/storyhall.json:ro
+      - grafana:/var/lib/grafana
+
 configs:
   nats: {file: deploy/nats.conf}
   nginx: {file: deploy/nginx.conf}
@@ -149,4 +193,5 @@ networks:
   default:
     ipam: {config: [{subnet: 172.30.0.0/24, gateway: 172.30.0.1}]}
 
-volumes: {storyhall-1: {}, storyhall-2: {}, nats-1: {}, nats-2: {}, nats-3: {}, redis: {}, meilisearch: {}, s3: {}, kurrent: {}}
+volumes: {storyhall-1: {}, storyhall-2: {}, nats-1: {}, nats-2: {}, nats-3: {}, redis: {}, meilisearch: {}, s3: {}, kurrent: {},
+  prometheus: {}, tempo: {}, loki: {}, grafana: {}}

@@ -83,7 +83,9 @@ func status(c net.Conn) int {
 	return answer.StatusCode
 }
 
-func (r *rig) eventually(holds func() bool) { require.Eventually(r.t, holds, long, 10*time.Millisecond) }
+func (r *rig) eventually(holds func() bool) {
+	require.Eventually(r.t, holds, long, 10*time.Millisecond)
+}
 
 func TestSlowAndIdleClientsAreLetGo(t *testing.T) {
 	r := serve(t, func(s *Server) { s.Patience = 200 * time.Millisecond })
