@@ -122,3 +122,12 @@ func (h *Hall) Seat(seat int) Seat {
 	}
 	return s
 }
+
+// AddCategory puts all the seats of a category in a set.
+func (h *Hall) AddCategory(set Bits, category int) {
+	for _, run := range h.runs[category] {
+		for seat := run.from; seat < run.to; seat++ {
+			set.Set(seat, true)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"math"
 	"regexp"
 	"strings"
@@ -97,6 +98,15 @@ func Parse(file []byte) (*Plan, error) {
 		}
 	}
 	return d.finish()
+}
+
+// Read is Parse for a file that is on its way.
+func Read(from io.Reader) (*Plan, error) {
+	file, err := io.ReadAll(io.LimitReader(from, MaxFileBytes+1))
+	if err != nil {
+		return nil, ErrPlan.Withf("The file did not arrive whole.")
+	}
+	return Parse(file)
 }
 
 func decode(file []byte) (given pretixPlan, err error) {

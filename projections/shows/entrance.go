@@ -1,0 +1,19 @@
+package shows
+
+import (
+	"storyhall/events"
+	"storyhall/internal/door"
+	"storyhall/internal/waitroom"
+	"storyhall/projections"
+)
+
+// The views of waiting rooms and doors.
+var (
+	Rooms = waitroom.NewRooms(Projection.Schema)
+	Doors = door.NewDoors(Projection.Schema)
+)
+
+func init() {
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.WaitingRoomChange) { Rooms.Apply(v, e) })
+	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.DoorChange) { Doors.Apply(v, e) })
+}
