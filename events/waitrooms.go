@@ -16,9 +16,9 @@ type WaitingRoomEntered struct {
 	Member bool   `json:"member,omitempty"` // the line for the VIP members' earlier sale
 }
 
-func (WaitingRoomSet) waitingRoomChange() {}
+func (WaitingRoomSet) waitingRoomChange()     {}
 func (WaitingRoomEntered) waitingRoomChange() {}
-func (ShowTermsChanged) waitingRoomChange() {}
+func (ShowTermsChanged) waitingRoomChange()   {}
 
 func init() {
 	define[WaitingRoomSet]("waiting_room.set")

@@ -108,7 +108,7 @@ func (lists guestLists) search(q *Query, in GuestSearch) (Guests, error) {
 			break
 		}
 		id, line := show.ParseTicketID(ticket)
-		if o := orders.Orders.Get(q, id); o.Of == d.Show && show.HasTicket(o, line) {
+		if o := orders.Orders.Get(q, id).Order; o.Of == d.Show && show.HasTicket(o, line) {
 			if g := guestOf(q, s, &o, line); hasWords(foldName(g.Name), words) { // the name may have been erased since
 				found.Items = append(found.Items, g)
 			}

@@ -73,7 +73,7 @@ func exportAttendees(w http.ResponseWriter, q *Query, in ByID) error {
 	}
 	zone := s.StartsAt.Location()
 	for _, id := range shows.Orders(q, in.ID, 0) {
-		o := orders.Orders.Get(q, id)
+		o := orders.Orders.Get(q, id).Order
 		for i, line := range o.Lines {
 			g := guestOf(q, s, &o, i)
 			file.Row(g.Name, g.IDKind, g.IDNumber, g.Tier, g.place.Zone, g.place.Row, g.place.Number, g.Status, g.AdmittedAt.In(zone), g.AdmittedBy,
@@ -116,7 +116,7 @@ func (lists guestLists) find(q *Query, id string, words []string) (tickets []str
 	list.Lock()
 	defer list.Unlock()
 	for nth, orderID := range shows.Orders(q, id, list.orders) {
-		o, names := orders.Orders.Get(q, orderID), list.names
+		o, names := orders.Orders.Get(q, orderID).Order, list.names
 		for line := range o.Lines {
 			g := namedGuest(q, &o, line)
 			names = append(names, guestName{g.ID, foldName(g.Name)})

@@ -100,6 +100,8 @@ func admit(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem {
 	c, granted := counterOf(tx, o.Of, o.Buyer), o.PayWith == order.ByGrant
 	if !available(tx, &c.Show, granted) {
 		return orders.ErrNotForSale
+	} else if refusal := waitsInRoom(tx, o.Of, o.Buyer); refusal != nil && !granted { // the quote may be older than the room
+		return refusal
 	}
 	places := c.party(o.Lines).Places
 	for i, p := range places {

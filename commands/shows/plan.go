@@ -2,7 +2,6 @@ package shows
 
 import (
 	"crypto/sha256"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -74,11 +73,7 @@ func preparePlanFile(r *commands.Request, c One) (commands.Decision[events.ShowP
 	if err := r.Read(func(tx *commands.Tx) error { return mayChangePlan(tx, c.ID) }); err != nil {
 		return nil, err
 	}
-	file, err := io.ReadAll(io.LimitReader(r.HTTP.Body, seating.MaxFileBytes+1))
-	if err != nil {
-		return nil, seating.ErrPlan.Withf("The file did not arrive whole.")
-	}
-	plan, err := seating.Parse(file)
+	plan, err := seating.Read(r.HTTP.Body)
 	if err != nil {
 		return nil, err
 	}

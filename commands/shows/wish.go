@@ -71,11 +71,15 @@ func onSale(tx *commands.Tx, b orders.Buyer, id string, s *show.Show) error {
 		return show.ErrNoSuchShow
 	case !available(tx, s, b.Granted):
 		return orders.ErrNotForSale
-	case b.Granted || !tx.Now.Before(s.SaleStartsAt):
+	case b.Granted:
 		return nil
+	case tx.Now.Before(s.SaleStartsAt):
+		if opens := s.OpensAt(orders.IsMember(tx, b.ID, tx.Now)); tx.Now.Before(opens) {
+			return ErrNotYet.Withf("The sale starts at %s.", localTime(tx, s, opens))
+		}
 	}
-	if opens := s.OpensAt(orders.IsMember(tx, b.ID, tx.Now)); tx.Now.Before(opens) {
-		return ErrNotYet.Withf("The sale starts at %s.", localTime(tx, s, opens))
+	if refusal := waitsInRoom(tx, id, b.ID); refusal != nil {
+		return refusal
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"storyhall/events"
+	"storyhall/internal/album"
 	"storyhall/internal/problem"
 	"storyhall/internal/store"
 )
@@ -53,7 +54,7 @@ func NewRooms(schema *store.Schema) Rooms {
 }
 
 // Apply folds in an events.WaitingRoomChange.
-func (t Rooms) Apply(w store.Writer, e *events.Event) {
+func (t Rooms) Apply(w album.Folder, e *events.Event) {
 	switch d := e.Data.(type) {
 	case events.WaitingRoomSet:
 		t.Edit(w, e.Subject).Set(d, e.Time)

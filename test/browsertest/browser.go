@@ -35,8 +35,8 @@ const watchErrors = `
 	addEventListener("securitypolicyviolation", (e) => note(e.violatedDirective + " " + e.blockedURI));
 	window.confirm = () => true;`
 
-// Open starts a browser on the site's home page.
-func Open(site *sitetest.Site) *Browser {
+// Open starts a browser on the site's home page, with any further flags.
+func Open(site *sitetest.Site, flags ...chromedp.ExecAllocatorOption) *Browser {
 	t := site.T
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need.Program(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WSURLReadTimeout(2*time.Minute),
@@ -45,7 +45,7 @@ func Open(site *sitetest.Site) *Browser {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	b := &Browser{ctx, site, t}
 	t.Cleanup(func() {

@@ -14,5 +14,11 @@ func (s *site) wireShows(context.Context) error {
 	shows.Routes(s.commands, s.shop, s.media)
 	queries.Routes(s.queries)
 	web.MountShows(s.pages, queries)
+
+	shows.WaitingRoomRoutes(s.commands)
+	shows.DoorRoutes(s.commands)
+	readapi.SeatingRoutes(s.queries)
+	readapi.DoorRoutes(s.queries)
+	web.MountSeating(s.pages)
 	return nil
 }

@@ -22,7 +22,7 @@ export default function tiers(form, left) {
   }
   form.addEventListener("change", sum);
   sum();
-  if (!timer) return;
+  if (!timer || document.querySelector("[data-module=waiting-room]")) return; // a crowd that waits is shown the page in turn
 
   const opens = Date.now() + Number(form.dataset.opensIn);
   const ticking = setInterval(() => {
