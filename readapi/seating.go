@@ -36,23 +36,23 @@ func organisedShow(q *Query, id string) (Show, error) {
 	return s, err
 }
 
-// SeatingPlan is a show's plan.
-type SeatingPlan struct {
+// PlanOfShow is a show's plan.
+type PlanOfShow struct {
 	ID string `json:"id"`
 	seating.Plan
 }
 
-var seatingPlans = projections.NewCache(func(r *projections.Reader, id string) (*Encoded[SeatingPlan], error) {
+var seatingPlans = projections.NewCache(func(r *projections.Reader, id string) (*Encoded[PlanOfShow], error) {
 	s := shows.Tables.Shows.Get(r, id)
 	hall := shows.Tables.Hall(r, s.Plan)
 	if hall == nil {
 		return nil, ErrNoPlan
 	}
-	return Encode(SeatingPlan{s.Plan.ID, *hall.Plan}, s.Public())
+	return Encode(PlanOfShow{s.Plan.ID, *hall.Plan}, s.Public())
 })
 
 // ShowPlan returns a show's seating plan.
-func ShowPlan(q *Query, in ByID) (*Encoded[SeatingPlan], error) {
+func ShowPlan(q *Query, in ByID) (*Encoded[PlanOfShow], error) {
 	if _, err := VisibleShow(q, in.ID); err != nil {
 		return nil, err
 	}

@@ -114,7 +114,6 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireListening,
 		s.wireFeeds,
 		s.wireVenues,
-		s.wireShows,
 		s.wireOperation,
 		s.startCore,
 	} {
