@@ -175,7 +175,7 @@ func TestAHoldEndsAndALatePaymentGetsWhatIsLeft(t *testing.T) {
 	wechat := paytest.StartWeChat(t, "wx1")
 	s := sitetest.Start(t, wechat.Flags()...)
 	pay := func(order string) {
-		require.Equal(t, 204, wechat.Notify(s.URL, wechat.Pay(order+"p1"), s.Now(), nil))
+		require.Equal(t, 204, wechat.Notify(s.URL, wechat.Pay(order+"p1"), time.Now(), nil))
 	}
 	ann, bob, id := s.SignUp("ann"), s.SignUp("bob").Credit(1000), s.Admin.PutOn(theatre(3))
 	named := ann.Book(id, M{"seat_ids": []string{"S-1-1"}, "pay_with": "wechat"}).Is(201).Has(M{"status": "awaiting_payment"}).ID()
