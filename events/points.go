@@ -75,6 +75,9 @@ func (PointsTakenBack) pointsNews()  {}
 func (PointsSpent) pointsNews()      {}
 func (PersonErased) pointsNews()     {}
 
+func (ShowHappened) pointsNews()   {}
+func (ShowHappened) refundsEnded() {}
+
 func init() {
 	define[PointsConfigured]("points.configured")
 	define[CheckedIn]("user.checked_in")

@@ -44,6 +44,7 @@ func CommunityRoutes(api *API) {
 	Get(api, "GET /posts/{id}/likes", "Who likes a post, the earliest first", access.Anyone, Likers)
 	Get(api, "GET /me/posts", "My posts, with those that are in review or rejected", access.Listener, MyPosts)
 	PostTarget.ServeComments(api)
+	ShowTarget.ServeReactions(api)
 
 	Get(api, "GET /users/{id}/follow", "How many follow somebody, and how I stand to them", access.Anyone, FollowsOf)
 	Get(api, "GET /users/{id}/followers", "Who follows somebody, the latest first", access.Anyone, Followers)

@@ -6,6 +6,12 @@ import (
 	"storyhall/events"
 )
 
+// ShowTarget is a show as people rate it and post about it.
+var ShowTarget = RegisterTarget(TargetKind{Name: "show", Owner: func(q *Query, id string) (string, error) {
+	s, err := VisibleShow(q, id)
+	return s.Organiser.ID, err
+}})
+
 // Topic is as much of a venue, a show or an album as a post or a feed shows.
 type Topic struct {
 	events.Target
@@ -30,6 +36,9 @@ func (q *Query) Topic(t events.Target) (Topic, bool) {
 	case VenueTarget.Name:
 		v, _ := q.VenueItem(t.ID)
 		return Topic{Target: t, Title: v.Name, Detail: v.Address, ImageURL: v.CoverURL(), owner: v.OwnerID}, v.view.Listed()
+	case ShowTarget.Name:
+		s, err := VisibleShow(q, t.ID)
+		return Topic{t, s.Title, s.Place.Name, s.PosterURL, s.StartsAt, s.Organiser.ID, s.PublishedAt}, err == nil && s.view.Listed()
 	}
 	return Topic{}, false
 }

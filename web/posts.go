@@ -46,6 +46,8 @@ func mountPosts(pages *Pages) {
 
 	pages.Section(AlbumSlot, 42, pages.postsAbout(readapi.AlbumTarget))
 	pages.Section(VenueSlot, 60, pages.postsAbout(readapi.VenueTarget))
+	pages.Section(ShowSlot, 50, RatingSection(readapi.ShowTarget))
+	pages.Section(ShowSlot, 60, pages.postsAbout(readapi.ShowTarget))
 	pages.Section(ProfileSlot, 50, func(p *Page, id string) (templ.Component, error) {
 		posts, err := readapi.Posts(p.Query, readapi.PostFilter{Paging: readapi.Paging{Limit: postsPerSection}, Author: id})
 		if len(posts.Items) == 0 {

@@ -22,6 +22,7 @@ func entry(position uint64, kind, id string) string { return store.Rank(position
 func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.FollowChange) { Follows.Fold(v, e) })
 	announce[events.AlbumPublished, events.AlbumDeleted]("album", func(d events.AlbumCreated) string { return d.Owner })
+	announce[events.ShowPublished, events.ShowDeleted]("show", func(d events.ShowCreated) string { return d.Owner })
 }
 
 // announce adds each thing of a kind to its owner's activity when it is first published.

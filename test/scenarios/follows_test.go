@@ -59,6 +59,11 @@ func TestTheFeedHasWhatFollowedPeopleMakePublic(t *testing.T) {
 	feed(`["Hello"]`)
 	bob.OK("POST /albums/"+album+"/publish", nil)
 	feed(`["Hello","Tales"]`)
+	show := bob.PutOn(M{"title": "Live"})
+	ann.OK("GET /me/feed", nil).Has(M{"items.0.kind": "show", "items.0.id": show, "items.0.author.name": "bob", "items.0.topic.detail": "Lantern Hall"})
+	cat.OK("POST /posts", M{"text": "A fine night", "show_id": show, "stars": 3})
+	s.Stranger.OK("GET /shows/"+show+"/reactions", nil).Has(M{"rating": 3})
+	require.Contains(t, string(s.Stranger.Fetch("GET /shows/"+show).Is(200).Body), "A fine night")
 	ann.OK("DELETE /users/"+bob.ID+"/follow", nil)
 	feed("[]")
 }

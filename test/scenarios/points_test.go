@@ -63,6 +63,19 @@ func TestPurchasesEarnPointsThatBuyCoupons(t *testing.T) {
 	require.Contains(t, string(ann.Fetch("GET /me/points/history").Is(200).Body), "Refund")
 }
 
+func TestATicketEarnsOnceItsShowHasHappened(t *testing.T) {
+	s := sitetest.Start(t)
+	show := s.Admin.PutOn(nil)
+	order := s.SignUp("ann").Credit(300).Book(show, M{"tier": "Floor", "quantity": 3}).Is(201).ID()
+	s.Advance(9 * 24 * time.Hour) // past the site's refund window, and within the show's
+	ann := s.LogIn("ann")
+	ann.OK("POST /me/points/collections", M{"order_ids": []string{order}}).Has(M{"points": 0})
+	ann.OK("POST /orders/"+order+"/refund", M{"lines": []int{0}})
+	s.Advance(2 * 24 * time.Hour)
+	s.Eventually("the show has happened", func() bool { return ann.OK("GET /me/points/purchases", nil).Get("items.0.ready").Bool() })
+	ann.OK("POST /me/points/collections", M{"order_ids": []string{order}}).Has(M{"points": 2})
+}
+
 func TestTheOperatorSetsTheRulesAboutPoints(t *testing.T) {
 	s := sitetest.Start(t)
 	rules := M{"check_in": 50, "week_bonus": 0, "spend_per_point": 0, "coupon_days": 1, "rewards": []M{{"points": 50, "amount": 1}, {"points": 50, "amount": 2}}}

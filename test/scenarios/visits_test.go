@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"storyhall/internal/access"
 	"storyhall/test/sitetest"
 )
 
@@ -44,6 +45,17 @@ func TestVisitsAreCountedByDayWithNoAddress(t *testing.T) {
 	}
 	ann.Call(page+"/visits", nil).Refused(403, "forbidden")
 	require.Contains(t, string(s.Admin.Fetch("GET /studio/albums/"+album).Is(200).Body), "Unique visitors")
+}
+
+func TestAVenuesOwnerSeesItsVisits(t *testing.T) {
+	s := sitetest.Start(t)
+	toMorning(s)
+	owner := s.SignUp("owner", access.Creator)
+	path := "GET /venues/" + owner.OK("POST /venues", M{"name": "Teahouse", "lat": 30, "lon": 120}).ID()
+	s.Stranger.Fetch(path).Is(200)
+	s.Stranger.Fetch(path).Is(200)
+	owner.OK(path+"/visits?days=1", nil).Has(M{"days.0.views": 2, "days.0.visitors": 1})
+	s.SignUp("ann").Call(path+"/visits", nil).Refused(403, "forbidden")
 }
 
 // toMorning moves the clock to the next nine o'clock in the site's zone, so that no day ends by itself during a test.

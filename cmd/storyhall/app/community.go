@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"storyhall/commands/community"
+	"storyhall/commands/shows"
 	"storyhall/events"
 	"storyhall/internal/visits"
 	communityviews "storyhall/projections/community"
@@ -18,6 +19,7 @@ func (s *site) wireCommunity(context.Context) error {
 
 	sagas.HandlePhotos(s.effects, s.media)
 	community.Routes(s.commands, s.media)
+	shows.Target.ServeRatings(s.commands)
 	readapi.CommunityRoutes(s.queries)
 	counted.Routes(s.queries)
 	web.MountCommunity(s.pages)

@@ -39,10 +39,16 @@ func init() {
 		asked := s.create(s.listener, "POST /posts/"+walk+"/comments", object{"text": "Which case was it?"})
 		s.create(walker, "POST /posts/"+walk+"/comments", object{"text": "The Speckled Band. No spoilers!", "reply_to": asked})
 
-		var venues struct{ Items []struct{ ID string } }
-		s.call(tea, "GET /venues?limit=1", nil, &venues)
-		for _, venue := range venues.Items {
-			post(tea, 3, object{"text": "靠窗的位子最好，一壶茶能听完一整回。", "venue_id": venue.ID, "stars": 5}, 13, 23)
+		var shows struct {
+			Items []struct {
+				ID    string `json:"id"`
+				Venue string `json:"venue_id"`
+			}
+		}
+		s.call(tea, "GET /shows?limit=1", nil, &shows)
+		for _, show := range shows.Items {
+			post(s.listener, 2, object{"text": "Who else is going?", "show_id": show.ID})
+			post(tea, 3, object{"text": "靠窗的位子最好，一壶茶能听完一整回。", "venue_id": show.Venue, "stars": 5}, 13, 23)
 		}
 	})
 }
