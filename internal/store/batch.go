@@ -45,6 +45,7 @@ type entry struct {
 	key   docKey
 	value any // a pointer to the document; nil if there is none
 	dirty bool
+	known bool // it was read from the store, so it is in use; most new documents are never looked at again
 }
 
 // Open starts a batch at the space's checkpoint.
@@ -79,7 +80,10 @@ func (b *Batch) Commit(to log.Checkpoint) ([]Change, error) {
 		return nil, err
 	}
 	for _, e := range b.dirty {
-		e.dirty = false
+		if e.dirty = false; !e.known {
+			delete(b.hot, e.key)
+			delete(b.warm, e.key)
+		}
 	}
 	b.at = to
 	b.reset()

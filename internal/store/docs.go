@@ -69,7 +69,7 @@ func (d Docs[T]) load(b *Batch, id string) *entry {
 	if e == nil {
 		e = &entry{key: key}
 		if value := d.read(b, id); value != nil {
-			e.value = value
+			e.value, e.known = value, true
 		}
 		b.keep(e)
 	}
