@@ -115,10 +115,7 @@ func (d Discovery) Search(q *Query, in Search) (Results, error) {
 	if q.Actor.ID != "" && query.Text != "" && query.Offset == 0 {
 		d.noteSearch(q, query.Text)
 	}
-	results := Results{Total: found.Total, List: List[Match]{Items: q.matches(found.Hits, query.Text, in.Details)}}
-	if next := query.Offset + query.Limit; next < min(found.Total, deepestResult) {
-		results.NextCursor = new(strconv.Itoa(next))
-	}
+	results := Results{Total: found.Total, List: List[Match]{q.matches(found.Hits, query.Text, in.Details), cursorAfter(query, found)}}
 	if in.Counts {
 		results.Counts = map[string]map[string]int{"category": {}, "tag": {}, "access": {}, "finished": {}}
 		for label, n := range found.Counts {
@@ -160,6 +157,14 @@ func offsetOf(cursor string) (int, error) {
 		return 0, problem.ErrInvalid.Withf("The cursor must be the next_cursor of the page before.")
 	}
 	return offset, nil
+}
+
+// cursorAfter returns the cursor of a search's next page, if it has one.
+func cursorAfter(query search.Query, found search.Found) *string {
+	if next := query.Offset + query.Limit; next < min(found.Total, deepestResult) {
+		return new(strconv.Itoa(next))
+	}
+	return nil
 }
 
 // shelf returns the query for a category's albums, by heat and with its promotions.

@@ -1,15 +1,19 @@
 package readapi
 
 import (
+	"net/http"
 	"path"
+	"slices"
 
 	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/album"
-	"storyhall/internal/httpapi"
+	"storyhall/internal/media"
+	"storyhall/internal/problem"
 	"storyhall/internal/venue"
 	"storyhall/projections"
 	"storyhall/projections/community"
+	"storyhall/projections/search"
 	"storyhall/projections/venues"
 )
 
@@ -20,12 +24,22 @@ var VenueTarget = RegisterTarget(TargetKind{Name: "venue", Owner: func(q *Query,
 }})
 
 // Venues answers about venues and their vouchers.
-type Venues struct{}
+type Venues struct {
+	Names  *search.Follower
+	Nearby *venues.Nearby
+	Media  media.Store
+}
 
 // Routes serves the area's queries.
 func (v Venues) Routes(api *API) {
 	Get(api, "GET /venues/{id}", "A venue", access.Anyone, VenueByID)
+	Get(api, "GET /venues", "List venues: the newest, by name, or the nearest", access.Anyone, v.List)
+	Get(api, "GET /venue-kinds", "The kinds of venue, the most common first", access.Anyone, VenueKinds)
+	Stream(api, "GET /venue-photos/{id}/{file}", "A photo of a venue", access.Anyone, "image/jpeg", v.photo)
+	Get(api, "GET /studio/venues", "The venues that I own", access.Listener, StudioVenues)
+	Get(api, "GET /studio/venues/{id}", "A venue with its edit, as its owner sees it", access.Listener, StudioVenueByID)
 	VenueTarget.ServeReactions(api)
+	voucherRoutes(api)
 }
 
 // Venue is a venue as its page shows it.
@@ -61,8 +75,7 @@ func venueOf(r *projections.Reader, id string, v venue.Venue) Venue {
 	out := Venue{ID: id, VenueDetails: v.VenueDetails, Photos: []VenuePhoto{}, Status: v.Status, Reason: v.Reason, OwnerID: v.Owner, view: v}
 	out.Rating, out.Ratings = community.Tallies.Get(r, id).Rating()
 	for _, key := range v.Photos {
-		folder := httpapi.Prefix + "/venue-photos/" + path.Dir(key) + "/"
-		out.Photos = append(out.Photos, VenuePhoto{path.Dir(key), folder + album.LargeCover, folder + album.SmallCover})
+		out.Photos = append(out.Photos, VenuePhoto{path.Dir(key), venues.PhotoURL(key, album.LargeCover), venues.PhotoURL(key, album.SmallCover)})
 	}
 	return out
 }
@@ -92,3 +105,45 @@ func (q *Query) VenueItem(id string) (Venue, bool) {
 	v, err := VenueByID(q, ByID{id})
 	return v, err == nil
 }
+
+// photo serves to anyone a photo of the published version, and one of an edit to those who may see that.
+func (v Venues) photo(w http.ResponseWriter, q *Query, in CoverFile) error {
+	place, key := venues.Venues.Get(q, venues.Photos.Get(q, in.ID)), in.ID+"/"+album.LargeCover
+	public := place.Public() && slices.Contains(place.Photos, key)
+	staff := q.Actor.Owns(place.Owner) || q.Actor.Is(access.Moderator)
+	if !public && (!staff || !slices.Contains(slices.Concat(place.Photos, place.Latest().Photos), key)) {
+		return problem.ErrNotFound
+	}
+	return serveCover(w, q, v.Media, in.ID, in.File, public)
+}
+
+// StudioVenue is a venue as it will be if its edit passes.
+type StudioVenue struct {
+	Venue
+	Edit album.Edit `json:"edit,omitzero"`
+}
+
+func ownVenue(q *Query, id string) (venue.Venue, error) {
+	v, err := VenueByID(q, ByID{id})
+	if err == nil && !q.Actor.Owns(v.OwnerID) {
+		return venue.Venue{}, access.ErrForbidden.Withf("That venue is not yours.")
+	}
+	return v.view, err
+}
+
+// StudioVenueByID returns a venue to its owner.
+func StudioVenueByID(q *Query, in ByID) (StudioVenue, error) {
+	v, err := ownVenue(q, in.ID)
+	v.VenueVersion = v.Latest()
+	return StudioVenue{venueOf(q.Reader, in.ID, v), v.Proposed.Standing()}, err
+}
+
+// StudioVenues lists the caller's venues, newest first.
+func StudioVenues(q *Query, p Paging) (List[StudioVenue], error) {
+	return list(q, venues.Owned, q.Actor.ID, Descending, p, func(id string) (StudioVenue, bool) {
+		v, err := StudioVenueByID(q, ByID{id})
+		return v, err == nil
+	}), nil
+}
+
+func init() { DownloadList("venues", StudioVenues) }

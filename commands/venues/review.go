@@ -19,7 +19,7 @@ func init() {
 		Name:    venueKind,
 		Content: venueContent,
 		Pass: func(tx *commands.Tx, id string) error {
-			tx.Emit(id, events.VenueApproved{})
+			change(tx, id, events.VenueApproved{})
 			return nil
 		},
 		Reject: func(tx *commands.Tx, id, reason string) error {

@@ -8,6 +8,7 @@ import (
 
 	"storyhall/commands"
 	"storyhall/commands/community"
+	"storyhall/commands/identity"
 	"storyhall/commands/review"
 	"storyhall/commands/site"
 	"storyhall/events"
@@ -18,8 +19,13 @@ import (
 	"storyhall/internal/venue"
 )
 
-// ErrTakenDown refuses to change a venue that a moderator has removed.
-var ErrTakenDown = problem.New(http.StatusConflict, "venue_taken_down", "A moderator has taken this venue down.")
+// The refusals of the area.
+var (
+	ErrTakenDown  = problem.New(http.StatusConflict, "venue_taken_down", "A moderator has taken this venue down.")
+	ErrVenuesOpen = problem.New(http.StatusConflict, "venues_open", "You own a venue that is open. Close it, or have it handed over.")
+)
+
+var listed = store.NewSets(commands.Schema, "listed-venues") // of each owner
 
 var (
 	// Venues holds every venue.
@@ -40,7 +46,21 @@ var (
 )
 
 func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, _ events.VenueChange) { Venues.Edit(s, e.Subject).Apply(e) })
+	commands.Fold(func(s *commands.State, e *events.Event, _ events.VenueChange) {
+		v := Venues.Edit(s, e.Subject)
+		if v.Listed() {
+			listed.Remove(s, v.Owner, e.Subject)
+		}
+		if v.Apply(e); v.Listed() {
+			listed.Add(s, v.Owner, e.Subject)
+		}
+	})
+	identity.HoldErasure(func(tx *commands.Tx, user string) error {
+		if len(listed.Range(tx, user, store.Range{Limit: 1})) > 0 {
+			return ErrVenuesOpen
+		}
+		return nil
+	})
 }
 
 // Visible returns a venue that the actor may see.
@@ -59,7 +79,8 @@ type CreateVenue struct {
 
 // Create decides CreateVenue. The actor owns the venue.
 func Create(tx *commands.Tx, c CreateVenue) (Outcome, error) {
-	details, err := c.checked(tx)
+	c.Point = c.Coordinates.WGS84(c.Point)
+	details, err := checked(tx, c.VenueDetails)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -74,12 +95,11 @@ func create(tx *commands.Tx, details events.VenueDetails, source string) (id str
 }
 
 // checked returns the details as they are kept.
-func (c CreateVenue) checked(tx *commands.Tx) (events.VenueDetails, error) {
-	d := c.VenueDetails
+func checked(tx *commands.Tx, d events.VenueDetails) (events.VenueDetails, error) {
 	for _, text := range []*string{&d.Name, &d.City, &d.Address, &d.TimeZone, &d.Intro, &d.OpeningHours} {
 		*text = strings.TrimSpace(*text)
 	}
-	d.Kind, d.Point, d.TimeZone = venue.Fold(d.Kind), c.Coordinates.WGS84(d.Point), cmp.Or(d.TimeZone, site.Settings(tx).TimeZone)
+	d.Kind, d.TimeZone = venue.Fold(d.Kind), cmp.Or(d.TimeZone, site.Settings(tx).TimeZone)
 	if d.Name == "" {
 		return d, problem.ErrInvalid.Withf("A venue needs a name.")
 	}

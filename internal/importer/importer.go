@@ -37,6 +37,17 @@ type Job struct {
 
 // Run imports each source in turn. It goes on past what is rejected, and then returns an error that counts it.
 func (j *Job) Run(ctx context.Context, sources []string) error {
+	return j.run(ctx, sources, func(name string, o source.Options) error { return j.source(ctx, name, o) }, func() {
+		t := j.tally
+		fmt.Fprintf(j.Report, "Added %s and %s; %s and %s were there already; %d rejected.\n",
+			count(t.Albums, "album"), count(t.Tracks, "track"), count(t.KnownAlbums, "album"), count(t.KnownTracks, "track"), j.rejected)
+		if t.Copied > 0 {
+			fmt.Fprintf(j.Report, "Copied the audio of %s.\n", count(t.Copied, "linked track"))
+		}
+	})
+}
+
+func (j *Job) run(ctx context.Context, sources []string, each func(name string, o source.Options) error, sumUp func()) error {
 	lang, err := source.Language(j.Lang)
 	if err != nil {
 		return err
@@ -46,17 +57,12 @@ func (j *Job) Run(ctx context.Context, sources []string) error {
 		return err
 	}
 	for _, name := range sources {
-		if err = j.source(ctx, name, source.Options{Lang: lang, Encoding: j.Encoding, Zone: site.Zone(), Currency: site.Currency}); err != nil {
+		if err = each(name, source.Options{Lang: lang, Encoding: j.Encoding, Zone: site.Zone(), Currency: site.Currency}); err != nil {
 			err = fmt.Errorf("%s: %w\nWhat was imported stays, and the same command goes on from there", name, err)
 			break
 		}
 	}
-	t := j.tally
-	fmt.Fprintf(j.Report, "Added %s and %s; %s and %s were there already; %d rejected.\n",
-		count(t.Albums, "album"), count(t.Tracks, "track"), count(t.KnownAlbums, "album"), count(t.KnownTracks, "track"), j.rejected)
-	if t.Copied > 0 {
-		fmt.Fprintf(j.Report, "Copied the audio of %s.\n", count(t.Copied, "linked track"))
-	}
+	sumUp()
 	if err == nil && j.rejected > 0 {
 		err = fmt.Errorf("%s could not be imported; the lines above say why", count(j.rejected, "item"))
 	}
@@ -81,9 +87,7 @@ func (j *Job) source(ctx context.Context, name string, o source.Options) error {
 	for _, b := range batches {
 		steps += b.Steps()
 	}
-	j.bar = progressbar.NewOptions(max(steps, 1), progressbar.OptionSetWriter(j.Bar), progressbar.OptionSetDescription(source.Clip(printable(source.Base(name)), 30)),
-		progressbar.OptionShowCount(), progressbar.OptionSetWidth(24), progressbar.OptionThrottle(200*time.Millisecond))
-	defer func() { fmt.Fprintln(j.Bar); j.bar = nil }()
+	defer j.showBar(name, steps)()
 	for _, b := range batches {
 		var out source.Outcome
 		if err := insist(ctx, func() error { return j.Site.Call(ctx, "POST /imports", b, &out) }); err != nil {
@@ -100,6 +104,12 @@ func (j *Job) source(ctx context.Context, name string, o source.Options) error {
 		}
 	}
 	return nil
+}
+
+func (j *Job) showBar(name string, steps int) (end func()) {
+	j.bar = progressbar.NewOptions(max(steps, 1), progressbar.OptionSetWriter(j.Bar), progressbar.OptionSetDescription(source.Clip(printable(source.Base(name)), 30)),
+		progressbar.OptionShowCount(), progressbar.OptionSetWidth(24), progressbar.OptionThrottle(200*time.Millisecond))
+	return func() { fmt.Fprintln(j.Bar); j.bar = nil }
 }
 
 // take counts an outcome, and prints its remarks.

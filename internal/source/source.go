@@ -121,19 +121,31 @@ type Options struct {
 
 // Read reads a file or what a URL gave. Its name's extension says which format it has, or else its first character.
 func Read(name string, file io.Reader, o Options) (Contents, error) {
+	switch buffered, format, err := sniff(name, file); {
+	case err != nil:
+		return Contents{}, err
+	case format == nil:
+		return readRSS(name, buffered, o)
+	default:
+		return readTable(format, buffered, "", ".", o)
+	}
+}
+
+// sniff returns a file from its start, and its format: none if it is XML.
+func sniff(name string, file io.Reader) (*bufio.Reader, tableFormat, error) {
 	buffered := bufio.NewReader(file)
 	start, _ := buffered.Peek(512) // reading meets the same error
 	start = bytes.TrimLeft(start, "\x00\xfe\xff\ufeff \t\r\n")
 	switch extension := Extension(name); {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return Contents{}, problem.ErrInvalid.Withf("That is a ZIP file or a workbook. Unpack it and import its folder, or save the sheet as CSV.")
+		return nil, nil, problem.ErrInvalid.Withf("That is a ZIP file or a workbook. Unpack it and import its folder, or save the sheet as CSV.")
 	case extension == ".csv" || extension == ".tsv":
 	case extension == ".xml" || extension == ".rss" || bytes.HasPrefix(start, []byte("<")):
-		return readRSS(name, buffered, o)
+		return buffered, nil, nil
 	case extension == ".jsonl" || extension == ".ndjson" || extension == ".json" || bytes.HasPrefix(start, []byte("{")):
-		return readTable(table.JSONLines, buffered, "", ".", o)
+		return buffered, table.JSONLines, nil
 	}
-	return readTable(table.CSV, buffered, "", ".", o)
+	return buffered, table.CSV, nil
 }
 
 // Key returns what tells the album from its owner's others.

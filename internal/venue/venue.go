@@ -17,6 +17,9 @@ import (
 // ErrNoSuchVenue refuses a venue that does not exist, or that the caller may not see.
 var ErrNoSuchVenue = problem.New(http.StatusNotFound, "no_such_venue", "There is no such venue.")
 
+// MostPhotos is how many photos a venue may have.
+const MostPhotos = 12
+
 // Status is where a venue stands.
 type Status = album.Status
 

@@ -7,6 +7,7 @@ import (
 	"storyhall/commands/imports"
 	"storyhall/internal/client"
 	"storyhall/internal/fetch"
+	"storyhall/internal/geo"
 	"storyhall/internal/importer"
 	"storyhall/internal/signals"
 	"storyhall/internal/tally"
@@ -50,10 +51,16 @@ type Import struct {
 	Link     bool     `help:"Leave audio that has a URL where it is, and fetch nothing that the source names."`
 	Publish  bool     `help:"Send the albums to review, rather than leave them as drafts."`
 	Encoding string   `placeholder:"gbk" help:"The charset of a file that is not UTF-8."`
+
+	Venues      bool       `help:"The sources are JSON Lines or CSV files of venues."`
+	Coordinates geo.System `enum:"wgs84,gcj02" default:"wgs84" help:"What venues' lat and lon are measured in: wgs84, or the gcj02 of Chinese maps."`
 }
 
 // Run runs the command.
 func (c Import) Run(ctx context.Context, env Env) error {
 	job := importer.Job{Site: c.Client, Lang: c.Lang, Encoding: c.Encoding, Link: c.Link, Publish: c.Publish, Report: env.Stdout, Bar: env.Stderr}
+	if c.Venues {
+		return job.RunVenues(ctx, c.Sources, c.Coordinates)
+	}
 	return job.Run(ctx, c.Sources)
 }
