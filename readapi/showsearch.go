@@ -3,7 +3,6 @@ package readapi
 import (
 	"cmp"
 	"math"
-	"strconv"
 	"strings"
 	"time"
 
@@ -45,9 +44,7 @@ func (s Shows) Search(q *Query, in ShowSearch) (FoundShows, error) {
 			page.Items = append(page.Items, item)
 		}
 	}
-	if next := query.Offset + query.Limit; next < min(found.Total, deepestResult) {
-		page.NextCursor = new(strconv.Itoa(next))
-	}
+	page.NextCursor = cursorAfter(query, found)
 	for label, n := range found.Counts {
 		if city, is := strings.CutPrefix(label, shows.InCity); is {
 			page.Cities[city] = n

@@ -12,6 +12,7 @@ import (
 	"storyhall/events"
 	"storyhall/internal/money"
 	"storyhall/internal/problem"
+	"storyhall/internal/show"
 	"storyhall/internal/store"
 	"storyhall/internal/venue"
 )
@@ -91,9 +92,9 @@ type IssueVoucher struct {
 	FaceValue    money.Amount `json:"face_value" minimum:"1" maximum:"100000000" doc:"What it is worth at the venue"`
 	Stock        int          `json:"stock,omitempty" minimum:"1" maximum:"100000000" doc:"Without it there is no end to them"`
 	LimitPerUser *int         `json:"limit_per_user,omitempty" minimum:"0" maximum:"100000000" doc:"1 by default; 0 for no limit"`
-	StartsAt     time.Time    `json:"starts_at,omitzero" required:"false" doc:"Of the sale; now by default"`
-	EndsAt       time.Time    `json:"ends_at,omitzero" required:"false" doc:"Of the sale; by default when it expires"`
-	ExpiresAt    time.Time    `json:"expires_at,omitzero" required:"false" doc:"By default 90 days after ends_at or, without that, a year after starts_at"`
+	StartsAt     show.Moment  `json:"starts_at,omitempty" maxLength:"40" doc:"Of the sale; now by default. Times are RFC 3339 or, without an offset, the venue's local time"`
+	EndsAt       show.Moment  `json:"ends_at,omitempty" maxLength:"40" doc:"Of the sale; by default when it expires"`
+	ExpiresAt    show.Moment  `json:"expires_at,omitempty" maxLength:"40" doc:"By default 90 days after ends_at or, without that, a year after starts_at"`
 }
 
 // VoucherOutcome is where a command left a voucher.
@@ -105,11 +106,12 @@ type VoucherOutcome struct {
 
 // Issue decides IssueVoucher.
 func Issue(tx *commands.Tx, c IssueVoucher) (VoucherOutcome, error) {
-	terms, err := c.terms(tx.Now)
+	place := Venues.Get(tx, c.ID)
+	terms, err := c.terms(tx.Now, place.Zone())
 	if err != nil {
 		return VoucherOutcome{}, err
 	}
-	if !Venues.Get(tx, c.ID).Listed() {
+	if !place.Listed() {
 		return VoucherOutcome{}, ErrVenueNotListed
 	}
 	if all := latest(tx, c.ID, mostUnexpired); len(all) == mostUnexpired && !Vouchers.Get(tx, all[mostUnexpired-1]).Over(tx.Now) {
@@ -121,17 +123,23 @@ func Issue(tx *commands.Tx, c IssueVoucher) (VoucherOutcome, error) {
 	return voucherOutcome(tx, id)
 }
 
-func (c IssueVoucher) terms(now time.Time) (events.VoucherTerms, error) {
-	t := events.VoucherTerms{
+func (c IssueVoucher) terms(now time.Time, zone *time.Location) (t events.VoucherTerms, _ error) {
+	starts, startsErr := c.StartsAt.In(zone, time.Time{})
+	ends, endsErr := c.EndsAt.In(zone, time.Time{})
+	expires, expiresErr := c.ExpiresAt.In(zone, time.Time{})
+	if err := cmp.Or(startsErr, endsErr, expiresErr); err != nil {
+		return t, err
+	}
+	if starts = cmp.Or(starts, now); expires.IsZero() && ends.IsZero() {
+		expires = starts.AddDate(1, 0, 0)
+	} else if expires.IsZero() {
+		expires = ends.AddDate(0, 0, 90)
+	}
+	t = events.VoucherTerms{
 		Title: strings.TrimSpace(c.Title), Rules: strings.TrimSpace(c.Rules), Price: c.Price, FaceValue: c.FaceValue, Stock: c.Stock,
-		LimitPerUser: *cmp.Or(c.LimitPerUser, new(1)), StartsAt: cmp.Or(c.StartsAt.UTC(), now), ExpiresAt: c.ExpiresAt.UTC(),
+		LimitPerUser: *cmp.Or(c.LimitPerUser, new(1)), StartsAt: starts, EndsAt: cmp.Or(ends, expires), ExpiresAt: expires,
 	}
-	if t.ExpiresAt.IsZero() {
-		if t.ExpiresAt = t.StartsAt.AddDate(1, 0, 0); !c.EndsAt.IsZero() {
-			t.ExpiresAt = c.EndsAt.UTC().AddDate(0, 0, 90)
-		}
-	}
-	switch t.EndsAt = cmp.Or(c.EndsAt.UTC(), t.ExpiresAt); {
+	switch {
 	case t.Title == "":
 		return t, problem.ErrInvalid.Withf("A voucher needs a title.")
 	case !t.EndsAt.After(t.StartsAt) || !t.EndsAt.After(now):

@@ -40,6 +40,7 @@ var Defaults = []events.RateLimit{
 	{On: "POST /photos", By: Account, Count: 300, Seconds: hour},
 	{On: "POST /{kind}/{id}/reports", By: Account, Count: 60, Seconds: hour},
 	{On: "PUT /users/{id}/follow", By: Account, Count: 600, Seconds: hour, Captcha: true},
+	{On: "POST /venues/{id}/redemptions", By: Account, Count: 600, Seconds: minute},
 	{On: "PATCH /me", By: Account, Count: 120, Seconds: hour},
 	{On: "PUT /me/avatar", By: Account, Count: 30, Seconds: hour},
 	{On: "GET /me/data", By: Account, Count: 10, Seconds: hour},
