@@ -63,7 +63,7 @@ func TestPagesOfTheNearestAgreeWithBruteForce(t *testing.T) {
 }
 
 func TestGCJ02(t *testing.T) {
-	// Pairs from the tests of googollee/eviltransform (BSD 2-Clause).
+	// Pairs from the tests of googollee/eviltransform.
 	for wgs, gcj := range map[Point]Point{
 		{31.1774276, 121.5272106}: {31.17530398364597, 121.531541859215},
 		{22.543847, 113.912316}:   {22.540796131694766, 113.9171764808363},

@@ -76,11 +76,13 @@ func TestAVoucherIsRedeemedOnceOrRefunded(t *testing.T) {
 	redeem := func(at, code string) *sitetest.Answer {
 		return owner.Call("POST /venues/"+at+"/redemptions", M{"code": code})
 	}
-	payOut := func() *sitetest.Answer { return s.Admin.Call("POST /admin/payouts", M{"user_id": owner.ID, "amount": 560}) }
+	payOut := func() *sitetest.Answer {
+		return s.Admin.Call("POST /admin/payouts", M{"user_id": owner.ID, "amount": 560})
+	}
 
 	payOut().Refused(409, "above_payable")
 	redeem(elsewhere, codes[0]).Refused(404, "no_such_code")
-	redeem(venue, codes[0][:11]+"Z-ZZZZ-ZZ"[:8]).Refused(404, "no_such_code")
+	redeem(venue, codes[0][:11]+"ZZZ-ZZZZ").Refused(404, "no_such_code")
 	redeem(venue, strings.NewReplacer("-", " ", "0", "o").Replace(strings.ToLower(codes[0]))).Is(200).Has(M{"order_id": orders[0], "face_value": 1000})
 	redeem(venue, codes[0]).Refused(409, "already_redeemed")
 	payOut().Is(201)
