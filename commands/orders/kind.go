@@ -17,6 +17,7 @@ import (
 var (
 	ErrAlreadyOwned = problem.New(http.StatusConflict, "already_owned", "You already have that.")
 	ErrNotForSale   = problem.New(http.StatusConflict, "not_for_sale", "That is not for sale.")
+	ErrNotYet       = problem.New(http.StatusConflict, "sale_not_started", "The sale has not started yet.")
 	ErrSoldOut      = problem.New(http.StatusConflict, "sold_out", "That is sold out.")
 	ErrLimitReached = problem.New(http.StatusConflict, "limit_reached", "You have as many of those as one may have.")
 )

@@ -18,7 +18,6 @@ import (
 
 // The refusals of a wish for tickets.
 var (
-	ErrNotYet     = problem.New(http.StatusConflict, "sale_not_started", "The sale has not started yet.")
 	ErrNoSuchTier = problem.New(http.StatusUnprocessableEntity, "no_such_tier", "The show has no such tier.")
 )
 
@@ -75,7 +74,7 @@ func onSale(tx *commands.Tx, b orders.Buyer, id string, s *show.Show) error {
 		return nil
 	case tx.Now.Before(s.SaleStartsAt):
 		if opens := s.OpensAt(orders.IsMember(tx, b.ID, tx.Now)); tx.Now.Before(opens) {
-			return ErrNotYet.Withf("The sale starts at %s.", localTime(tx, s, opens))
+			return orders.ErrNotYet.Withf("The sale starts at %s.", localTime(tx, s, opens))
 		}
 	}
 	if refusal := waitsInRoom(tx, id, b.ID); refusal != nil {

@@ -12,11 +12,8 @@ import (
 	"storyhall/internal/venue"
 )
 
-// The refusals of a claim outside its sale's window.
-var (
-	ErrSaleNotStarted = problem.New(http.StatusConflict, "sale_not_started", "That sale has not started yet.")
-	ErrSaleEnded      = problem.New(http.StatusConflict, "sale_ended", "That sale has ended.")
-)
+// ErrSaleEnded refuses a claim after its sale.
+var ErrSaleEnded = problem.New(http.StatusConflict, "sale_ended", "That sale has ended.")
 
 // taken counts, by voucher/user, the claims on a voucher that has a limit for each person.
 var taken = store.NewDocs[int](commands.Schema, "vouchers-taken")
@@ -71,7 +68,7 @@ func admit(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem {
 	v := Vouchers.Get(tx, id)
 	switch sale := v.Sale(tx.Now, Venues.Get(tx, v.Venue).Listed()); {
 	case sale == venue.Upcoming:
-		return ErrSaleNotStarted
+		return orders.ErrNotYet
 	case sale != venue.OnSale && sale != venue.SoldOut:
 		return ErrSaleEnded
 	case v.LimitPerUser > 0 && taken.Get(tx, id+"/"+o.Buyer) >= v.LimitPerUser:

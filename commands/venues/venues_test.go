@@ -48,7 +48,7 @@ func redeeming(code string) func(*commands.Tx) error {
 
 func TestAClaimIsFourEventsAndARefusalNone(t *testing.T) {
 	claim := claiming(1, new([]string))
-	s := sale(t, 1, 1).As("ann").When(claim).Refused(venues.ErrSaleNotStarted)
+	s := sale(t, 1, 1).As("ann").When(claim).Refused(orders.ErrNotYet)
 	s.After(time.Hour).When(claim).Then("order.placed", "wallet.debited", "voucher.delivered", "order.completed")
 	s.When(claim).Refused(orders.ErrLimitReached)
 	s.As("bob").When(claim).Refused(orders.ErrSoldOut)
