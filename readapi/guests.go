@@ -20,17 +20,15 @@ import (
 
 // Guest is a ticket as a door needs it: with no code, no price and no way to reach its holder.
 type Guest struct {
-	ID         string    `json:"id" doc:"The ticket's"`
-	Name       string    `json:"name" doc:"The holder's or, with none, the buyer's public name. A refunded ticket has no holder"`
-	IDKind     string    `json:"id_kind,omitempty"`
-	IDNumber   string    `json:"id_number,omitempty" doc:"With most of it hidden"`
-	Tier       string    `json:"tier"`
-	Seat       string    `json:"seat,omitempty"`
-	Status     string    `json:"status" enum:"valid,admitted,refunded"`
-	AdmittedAt time.Time `json:"admitted_at,omitzero"`
-	AdmittedBy string    `json:"admitted_by,omitempty" doc:"The door's name"`
-
-	place seating.Seat
+	ID         string       `json:"id" doc:"The ticket's"`
+	Name       string       `json:"name" doc:"The holder's or, with none, the buyer's public name. A refunded ticket has no holder"`
+	IDKind     string       `json:"id_kind,omitempty"`
+	IDNumber   string       `json:"id_number,omitempty" doc:"With most of it hidden"`
+	Tier       string       `json:"tier"`
+	Seat       seating.Seat `json:"seat,omitzero"`
+	Status     string       `json:"status" enum:"valid,admitted,refunded"`
+	AdmittedAt time.Time    `json:"admitted_at,omitzero"`
+	AdmittedBy string       `json:"admitted_by,omitempty" doc:"The door's name"`
 }
 
 // namedGuest returns as much of a guest as says who they are.
@@ -48,8 +46,7 @@ func guestOf(q *Query, s Show, o *order.Order, line int) Guest {
 	g := namedGuest(q, o, line)
 	g.Tier, g.Status = o.Lines[line].Item, "valid"
 	if seat, hall := show.DetailOf(o.Lines[line]).Seat, shows.Tables.Hall(q, s.Plan); seat != show.NoSeat && hall != nil {
-		g.place = hall.Seat(seat)
-		g.Seat = g.place.Label
+		g.Seat = hall.Seat(seat)
 	}
 	if admission, used := shows.Tables.Admissions.Find(q, g.ID); used {
 		g.Status, g.AdmittedAt, g.AdmittedBy = "admitted", admission.At, shows.Doors.Get(q, admission.Door).Name
@@ -76,7 +73,7 @@ func exportAttendees(w http.ResponseWriter, q *Query, in ByID) error {
 		o := orders.Orders.Get(q, id).Order
 		for i, line := range o.Lines {
 			g := guestOf(q, s, &o, i)
-			file.Row(g.Name, g.IDKind, g.IDNumber, g.Tier, g.place.Zone, g.place.Row, g.place.Number, g.Status, g.AdmittedAt.In(zone), g.AdmittedBy,
+			file.Row(g.Name, g.IDKind, g.IDNumber, g.Tier, g.Seat.Zone, g.Seat.Row, g.Seat.Number, g.Status, g.AdmittedAt.In(zone), g.AdmittedBy,
 				file.money(order.Cost(line)), file.currency, o.PlacedAt.In(zone), id, g.ID)
 		}
 	}

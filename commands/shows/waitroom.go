@@ -9,13 +9,14 @@ import (
 	"storyhall/internal/waitroom"
 )
 
-var rooms = waitroom.NewRooms(commands.Schema)
+// Rooms holds the waiting rooms.
+var Rooms = waitroom.NewRooms(commands.Schema)
 
 func init() {
-	commands.Fold(func(s *commands.State, e *events.Event, _ events.WaitingRoomChange) { rooms.Apply(s, e) })
+	commands.Fold(func(s *commands.State, e *events.Event, _ events.WaitingRoomChange) { Rooms.Apply(s, e) })
 }
 
-// WaitingRoomRoutes serves the commands of waiting rooms.
+// WaitingRoomRoutes serves the commands of waiting Rooms.
 func WaitingRoomRoutes(api *commands.API) {
 	commands.Perform(api, "PUT /shows/{id}/waiting-room", "Turn on a show's waiting room, or change its rate", Owner, SetRoom)
 	commands.Perform(api, "DELETE /shows/{id}/waiting-room", "Turn off a show's waiting room", Owner,
@@ -32,7 +33,7 @@ type SetWaitingRoom struct {
 // SetRoom decides SetWaitingRoom. No rate turns the room off.
 func SetRoom(tx *commands.Tx, c SetWaitingRoom) error {
 	s, err := Open(tx, c.ID)
-	if err == nil && rooms.Get(tx, c.ID).PerMinute != c.PerMinute {
+	if err == nil && Rooms.Get(tx, c.ID).PerMinute != c.PerMinute {
 		tx.Emit(c.ID, events.WaitingRoomSet{PerMinute: c.PerMinute, Seed: tx.NewID(), ShowSale: s.ShowSale})
 	}
 	return err
@@ -46,17 +47,17 @@ func EnterRoom(tx *commands.Tx, c One) (turn waitroom.Turn, _ error) {
 	} else if !s.Selling(tx.Now) {
 		return turn, orders.ErrNotForSale
 	}
-	room := rooms.Get(tx, c.ID)
+	room := Rooms.Get(tx, c.ID)
 	member := room.HasMembersLine(tx.Now) && orders.IsMember(tx, tx.Actor.ID, tx.Now)
-	if turn = rooms.Turn(tx, c.ID, tx.Actor.ID, tx.Now); turn.Status == waitroom.Outside || turn.Status == waitroom.Early && member && !turn.Member {
+	if turn = Rooms.Turn(tx, c.ID, tx.Actor.ID, tx.Now); turn.Status == waitroom.Outside || turn.Status == waitroom.Early && member && !turn.Member {
 		tx.Emit(c.ID, events.WaitingRoomEntered{User: tx.Actor.ID, Member: member})
 	}
-	return rooms.Turn(tx, c.ID, tx.Actor.ID, tx.Now), nil
+	return Rooms.Turn(tx, c.ID, tx.Actor.ID, tx.Now), nil
 }
 
 // waitsInRoom refuses a buyer whom the show's waiting room has not let in, unless the waiting list holds places for them.
 func waitsInRoom(tx *commands.Tx, id, buyer string) *problem.Problem {
-	if rooms.Turn(tx, id, buyer, tx.Now).MayBuy() || len(Tables.Waits.Get(tx, show.Key(id, buyer)).Offered) > 0 {
+	if Rooms.Turn(tx, id, buyer, tx.Now).MayBuy() || len(Tables.Waits.Get(tx, show.Key(id, buyer)).Offered) > 0 {
 		return nil
 	}
 	return waitroom.ErrWait

@@ -97,7 +97,7 @@ func (d *draft) finish() (*Plan, error) {
 		d.rows[i].seats = chain(d.rows[i].seats)
 		steps = append(steps, d.rows[i].steps()...)
 	}
-	usualStep := median(steps)
+	usualStep := quartile(steps, 2)
 	for _, row := range d.rows {
 		packed := row.pack(usualStep)
 		if jsonBytes(packed) > pageBytes {
@@ -169,20 +169,21 @@ func (r *draftRow) steps() []float64 {
 	return steps
 }
 
-func median(values []float64) float64 {
+// quartile returns the first quartile of some values, or with 2 their median.
+func quartile(values []float64, nth int) float64 {
 	if len(values) == 0 {
 		return 0
 	}
-	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
+	return slices.Sorted(slices.Values(values))[(len(values)-1)*nth/4]
 }
 
 // gaps finds the aisles: steps half as long again as the row's usual one. A short row can't tell what is usual, so it
 // goes by the whole plan and by the size of its seats.
 func (r *draftRow) gaps(usualInPlan float64) (gaps []int) {
-	steps := r.steps()
-	usual := median(steps)
+	steps, snug := r.steps(), 2.5*float64(r.Radius)
+	usual := min(quartile(steps, 2), max(quartile(steps, 1), snug)) // most steps may be aisles, as between pairs
 	if len(steps) < 3 {
-		usual = min(usual, max(1.25*usualInPlan, 2.5*float64(r.Radius)))
+		usual = min(usual, max(1.25*usualInPlan, snug))
 	}
 	for i, step := range steps {
 		if step > 1.5*usual {

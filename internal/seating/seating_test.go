@@ -65,6 +65,8 @@ func TestAdjacencyComesFromPosition(t *testing.T) {
 	require.Equal(t, "1-2 3-4", drawn(parsed(t, []seat{at("1", 0), at("2", 25), at("3", 75), at("4", 100)})), "an aisle")
 	require.Equal(t, "3-1-2-4", drawn(parsed(t, []seat{at("1", 25), at("2", 50), at("3", 0), at("4", 75)})), "odd and even")
 	require.Equal(t, "1-2-3 1 2", drawn(parsed(t, []seat{at("1", 0), at("2", 25), at("3", 50)}, []seat{at("1", 0), at("2", 50)})), "two seats, an aisle")
+	require.Equal(t, "1 2-3 4", drawn(parsed(t, []seat{at("1", 0), at("2", 75), at("3", 100), at("4", 175)})), "more aisles than not")
+	require.Equal(t, "1-2-3-4", drawn(parsed(t, []seat{at("1", 0), at("2", 15), at("3", 50), at("4", 75)})), "a seat out of place")
 
 	var horseshoe []seat
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(9) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/skip2/go-qrcode"
@@ -33,10 +34,14 @@ func pressKeys(b *browsertest.Browser, keys string) *browsertest.Browser {
 	return b.Until(`document.querySelector("canvas").focus() ?? document.activeElement.matches("canvas")`).Do(chromedp.KeyEvent(keys))
 }
 
+func middleOfMap(b *browsertest.Browser) [2]float64 {
+	return browsertest.Eval[[2]float64](b, `{ const c = document.querySelector("canvas"); c.scrollIntoView({block: "center"});
+		const r = c.getBoundingClientRect(); [r.x + r.width / 2, r.y + r.height / 2] }`)
+}
+
 // tapMap clicks the middle of the seat map, with a real pointer.
 func tapMap(b *browsertest.Browser) *browsertest.Browser {
-	at := browsertest.Eval[[2]float64](b, `{ const c = document.querySelector("canvas"); c.scrollIntoView({block: "center"});
-		const r = c.getBoundingClientRect(); [r.x + r.width / 2, r.y + r.height / 2] }`)
+	at := middleOfMap(b)
 	return b.Do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
@@ -48,7 +53,7 @@ func TestChoosingSeatsOnALiveMap(t *testing.T) {
 	b := browsertest.Open(s).LogIn("fan").Go("/shows/" + id).See("Tap to zoom")
 
 	pressKeys(b, kb.Home+kb.Enter).See("Stalls, Row A, Seat 8 · Stalls")
-	pressKeys(b, kb.ArrowDown+kb.ArrowRight+" ").See("Not available")
+	pressKeys(b, kb.ArrowDown+kb.ArrowRight+kb.Enter).See("Not available")
 	pressKeys(b, kb.ArrowLeft)
 	tapMap(b).See("Stalls, Row B, Seat 8 ×")
 	b.Press("Go through the seats row by row").Click(".row-seats > :nth-child(7)").See("Row A, Seat 7 ×").Shot("seats-phone")
@@ -58,6 +63,7 @@ func TestChoosingSeatsOnALiveMap(t *testing.T) {
 
 	b.Press("Buy these seats").See("Row A, Seat 7").Press("Pay").See("Completed")
 	require.ElementsMatch(t, []string{"Stalls-A-7", "Stalls-A-8"}, fan.OK("GET /me/tickets", nil).Strings("items.#.seat_id"))
+	pressKeys(b.Go("/language/zh?next=/shows/"+id).See("点按可放大"), kb.Home).See("Stalls A排 9座").Shot("seats-zh")
 }
 
 func TestAStadiumsMapZoomsToItsSeats(t *testing.T) {
@@ -67,6 +73,28 @@ func TestAStadiumsMapZoomsToItsSeats(t *testing.T) {
 		return browsertest.Eval[bool](tapMap(b), `document.querySelector("[name=seat]") !== null`)
 	})
 	b.See("Seat 126 ×").Shot("stadium-near")
+
+	// One finger drags the map by a hundred pixels, and two pinch it until its seats are too small to tap.
+	touch := func(kind input.TouchType, offsets ...float64) {
+		at, fingers := middleOfMap(b), []*input.TouchPoint{}
+		for _, offset := range offsets {
+			fingers = append(fingers, &input.TouchPoint{X: at[0] + offset, Y: at[1]})
+		}
+		_, err := chromedp.Call(b.Ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers})
+		require.NoError(t, err)
+	}
+	gesture := func(from, to []float64) {
+		touch("touchStart", from...)
+		touch("touchMove", to...)
+		touch("touchEnd")
+	}
+	chosen := `document.querySelectorAll("[name=seat]").length`
+	gesture([]float64{100}, []float64{0})
+	gesture([]float64{0}, []float64{0})
+	b.Until(chosen + ` === 2`)
+	gesture([]float64{-100, 100}, []float64{-15, 15})
+	gesture([]float64{0}, []float64{0})
+	require.Equal(t, 2, browsertest.Eval[int](b, chosen))
 }
 
 func TestMakingAPlanAndBlockingSeats(t *testing.T) {
@@ -82,8 +110,8 @@ func TestMakingAPlanAndBlockingSeats(t *testing.T) {
 	b.See("not JSON")
 	choose(`{"zones":[{"rows":[{"row_number":"1","seats":[{"seat_number":"1","category":"Box","position":{"x":0,"y":0}}]}]}]}`)
 	b.See("Box (1)")
-	if real, err := os.ReadFile(filepath.Join(os.Getenv("STORYHALL_SAMPLES"), "seatmaps", "theatre-teater-besar-jakarta.json")); err == nil {
-		choose(string(real))
+	if theatre, err := os.ReadFile(filepath.Join(os.Getenv("STORYHALL_SAMPLES"), "seatmaps", "theatre-teater-besar-jakarta.json")); err == nil {
+		choose(string(theatre))
 		b.See("1132 seats").Shot("plan-import")
 	}
 
@@ -97,7 +125,7 @@ func TestMakingAPlanAndBlockingSeats(t *testing.T) {
 func TestWaitingForMyTurn(t *testing.T) {
 	s := sitetest.Start(t)
 	id := seatedShow(s, 4, 10)
-	b := browsertest.Open(s).LogIn("admin").Go("/studio/shows/"+id).Fill("per_minute", "4").Press("Turn on").See("Joined in all")
+	b := browsertest.Open(s).LogIn("admin").Go("/studio/shows/"+id).Fill("per_minute", "1").Press("Turn on").See("Joined in all")
 	first := s.SignUp("first").Credit(100_000)
 	first.OK("PUT /shows/"+id+"/waiting-room/me", nil)
 	first.Book(id, M{"tier": "Stalls", "quantity": 2}).Is(201)
@@ -107,7 +135,7 @@ func TestWaitingForMyTurn(t *testing.T) {
 	s.SignUp("second").OK("PUT /shows/"+id+"/waiting-room/me", nil)
 	b.Press("Join the waiting room").See("ahead of you").Shot("room-waiting")
 	require.False(t, browsertest.Eval[bool](b, `[...document.querySelectorAll("canvas, .tier-count")].some((e) => e.checkVisibility())`))
-	s.Advance(time.Minute)
+	s.Advance(2 * time.Minute)
 	b.See("It is your turn").See("Tap to zoom")
 }
 

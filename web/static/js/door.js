@@ -4,18 +4,25 @@ import { attempt } from "./forms.js";
 import { scan } from "./seats/camera.js";
 import { t } from "./text.js";
 
-/** @typedef {{id: string, name: string, id_number?: string, tier: string, seat?: string, status: string, admitted_at?: string, admitted_by?: string}} Guest */
+/**
+ * @typedef {{id: string, name: string, id_number?: string, tier: string, seat?: {zone?: string, row: string, number: string},
+ *   status: string, admitted_at?: string, admitted_by?: string}} Guest
+ */
 
 const restMs = 4000; // for which a code must be out of sight before it counts as shown again
 
 /**
  * @param {Guest} guest
+ * @returns {string}
+ */
+const placeOf = ({ tier, seat }) => [tier, seat?.zone !== tier && seat?.zone, seat && t("seats.row", { Name: seat.row }), seat && t("seats.seat", { Number: seat.number })]
+  .filter(Boolean).join(t("seats.comma"));
+
+/**
+ * @param {Guest} guest
  * @returns {HTMLElement[]}
  */
-const about = ({ name, id_number, tier, seat }) => [
-  element("strong", {}, [name, id_number].filter(Boolean).join(" · ")),
-  element("span", {}, [tier, seat].filter(Boolean).join(" · ")),
-];
+const about = (guest) => [element("strong", {}, [guest.name, guest.id_number].filter(Boolean).join(" · ")), element("span", {}, placeOf(guest))];
 
 /**
  * Admits tickets by camera, by a typed code or by a name.
@@ -61,7 +68,7 @@ export default function door(page, left) {
     const onclick = () => attempt(form, () => admit({ ticket_id: guest.id }).then(lookUp));
     const words = element("div", { className: "grow" }, ...about(guest), guest.admitted_at ? element("small", {}, since(guest)) : "");
     const action = guest.status === "valid"
-      ? element("button", { className: "button small", onclick, ariaLabel: `${t("door.admit")} ${guest.name} ${guest.seat ?? ""}` }, t("door.admit"))
+      ? element("button", { className: "button small", onclick, ariaLabel: `${t("door.admit")} ${guest.name} ${placeOf(guest)}` }, t("door.admit"))
       : element("span", { className: "badge" }, guest.admitted_at ? t("door.in") : t("door.void"));
     return element("li", {}, element("div", {}, words, action));
   }

@@ -19,7 +19,7 @@ export default function waitingRoom(box, left) {
     const turn = await api(`GET /shows/${box.dataset.show}/waiting-room/me`, undefined, { signal: left });
     if (turn.status !== "early" && turn.status !== "waiting") return refresh();
     box.dataset.status = turn.status;
-    if (turn.status === "waiting") ahead.textContent = t("room.ahead", { Count: turn.ahead });
+    if (turn.status === "waiting") ahead.textContent = turn.ahead ? t("room.ahead", { Count: turn.ahead }) : t("room.next");
     due = Date.now() + turn.wait_seconds * 1000;
     tick();
     return Math.max(1, Math.min(turn.wait_seconds * 0.6, 20));

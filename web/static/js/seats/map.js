@@ -88,6 +88,8 @@ export class SeatMap {
   /** Shows the seats as they are now. */
   update() {
     this.#draw();
+    const words = this.cursor && this.#words(this.cursor);
+    if (words && words !== this.said.textContent) this.said.textContent = words; // a screen reader says each change
     this.hall.rows[this.rowChoice.selectedIndex].forEach((seat, i) => {
       const [button, state] = [this.rowSeats.children[i], this.use.state(seat)];
       button.setAttribute("data-state", state);
@@ -100,7 +102,7 @@ export class SeatMap {
   /** Shows the whole hall. */
   fit() {
     const { left, top, right, bottom } = this.bounds;
-    this.#whole = Math.min(this.canvas.clientWidth / (right - left + 100), this.canvas.clientHeight / (bottom - top + 100), 1.6) || 1;
+    this.#whole = Math.min(this.canvas.clientWidth / (right - left + 100), this.canvas.clientHeight / (bottom - top + 140), 1.6) || 1;
     this.view = { x: (left + right) / 2, y: (top + bottom) / 2, scale: this.#whole };
     this.#draw();
   }
@@ -176,7 +178,6 @@ export class SeatMap {
   #pick(seat) {
     this.cursor = seat;
     this.use.pick?.(seat);
-    this.said.textContent = this.#words(seat);
     this.update();
   }
 
@@ -225,9 +226,8 @@ export class SeatMap {
   /** @param {Seat} seat */
   #goTo(seat) {
     this.cursor = seat;
-    this.said.textContent = this.#words(seat);
     this.view = { x: seat.x, y: seat.y, scale: Math.max(this.view.scale, 10 / seat.row.radius) };
-    this.#draw();
+    this.update();
   }
 
   /** Lists the chosen row's seats as buttons, for those who can't see the map or aim at it. */
