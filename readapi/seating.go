@@ -81,7 +81,8 @@ func previewFile(q *Query, _ None) (*seating.Plan, error) { return seating.Read(
 
 // MyTurn returns how the caller stands in a show's waiting room.
 func MyTurn(q *Query, in ByID) (waitroom.Turn, error) {
-	return shows.Rooms.Turn(q, in.ID, q.Actor.ID, q.Now), nil
+	_, err := VisibleShow(q, in.ID)
+	return shows.Rooms.Turn(q, in.ID, q.Actor.ID, q.Now), err
 }
 
 // ShowFigures is how a show is going.

@@ -75,7 +75,7 @@ func TestAStadiumsMapZoomsToItsSeats(t *testing.T) {
 	b.See("Seat 126 ×").Shot("stadium-near")
 
 	// One finger drags the map by a hundred pixels, and two pinch it until its seats are too small to tap.
-	touch := func(kind input.TouchType, offsets ...float64) {
+	touch := func(kind input.DispatchTouchEventType, offsets ...float64) {
 		at, fingers := middleOfMap(b), []*input.TouchPoint{}
 		for _, offset := range offsets {
 			fingers = append(fingers, &input.TouchPoint{X: at[0] + offset, Y: at[1]})

@@ -1,4 +1,4 @@
-import { api, Problem } from "./api.js";
+import { api } from "./api.js";
 import { element, find } from "./dom.js";
 import { attempt } from "./forms.js";
 import { scan } from "./seats/camera.js";
@@ -47,7 +47,7 @@ export default function door(page, left) {
   async function admit(ticket) {
     verdict.dataset.verdict = "";
     verdict.replaceChildren(element("h2", {}, t("door.checking")));
-    /** @type {Problem | null} */
+    /** @type {import("./api.js").Problem | null} */
     const refusal = await api(`POST ${path}/admissions`, ticket).then(() => null, (error) => error);
     const again = refusal?.code === "already_admitted";
     const words = element("h2", {}, again ? t("door.again") : (refusal?.message ?? t("door.admitted")));
