@@ -78,6 +78,9 @@ func (PersonErased) pointsNews()     {}
 func (ShowHappened) pointsNews()   {}
 func (ShowHappened) refundsEnded() {}
 
+func (VoucherRedeemed) pointsNews()   {}
+func (VoucherRedeemed) refundsEnded() {}
+
 func init() {
 	define[PointsConfigured]("points.configured")
 	define[CheckedIn]("user.checked_in")

@@ -76,6 +76,17 @@ func TestATicketEarnsOnceItsShowHasHappened(t *testing.T) {
 	ann.OK("POST /me/points/collections", M{"order_ids": []string{order}}).Has(M{"points": 2})
 }
 
+func TestAVoucherEarnsOnceItIsUsed(t *testing.T) {
+	s := sitetest.Start(t)
+	venue, voucher := teaVoucher(s.Admin, M{})
+	orders := M{"order_ids": []string{claimVoucher(s.SignUp("ann").Credit(800), voucher, "wallet").Is(201).ID()}}
+	s.Advance(9 * 24 * time.Hour)
+	ann := s.LogIn("ann")
+	ann.OK("POST /me/points/collections", orders).Has(M{"points": 0})
+	s.LogIn("admin").OK("POST /venues/"+venue+"/redemptions", M{"code": ann.OK("GET /me/vouchers", nil).Str("items.0.code")})
+	ann.OK("POST /me/points/collections", orders).Has(M{"points": 8})
+}
+
 func TestTheOperatorSetsTheRulesAboutPoints(t *testing.T) {
 	s := sitetest.Start(t)
 	rules := M{"check_in": 50, "week_bonus": 0, "spend_per_point": 0, "coupon_days": 1, "rewards": []M{{"points": 50, "amount": 1}, {"points": 50, "amount": 2}}}

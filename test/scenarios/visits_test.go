@@ -51,10 +51,12 @@ func TestAVenuesOwnerSeesItsVisits(t *testing.T) {
 	s := sitetest.Start(t)
 	toMorning(s)
 	owner := s.SignUp("owner", access.Creator)
-	path := "GET /venues/" + owner.OK("POST /venues", M{"name": "Teahouse", "lat": 30, "lon": 120}).ID()
+	venue := owner.OK("POST /venues", M{"name": "Teahouse", "lat": 30, "lon": 120}).ID()
+	path := "GET /venues/" + venue
 	s.Stranger.Fetch(path).Is(200)
 	s.Stranger.Fetch(path).Is(200)
 	owner.OK(path+"/visits?days=1", nil).Has(M{"days.0.views": 2, "days.0.visitors": 1})
+	require.Contains(t, string(owner.Fetch("GET /studio/venues/"+venue).Is(200).Body), "Unique visitors")
 	s.SignUp("ann").Call(path+"/visits", nil).Refused(403, "forbidden")
 }
 

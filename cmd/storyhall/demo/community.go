@@ -8,7 +8,7 @@ import (
 
 // The community: some neighbours who follow each other, post, like and check in.
 func init() {
-	add(90, func(s *stage) {
+	add(99, func(s *stage) {
 		tea, walker := s.signUp("chake"), s.signUp("walker")
 		s.call(tea, "PATCH /me", object{"nickname": "老茶客", "intro": "哪里有书听，哪里就有我。"}, nil)
 		s.call(walker, "PATCH /me", object{"nickname": "Long walks", "intro": "One chapter for every mile."}, nil)
@@ -39,16 +39,14 @@ func init() {
 		asked := s.create(s.listener, "POST /posts/"+walk+"/comments", object{"text": "Which case was it?"})
 		s.create(walker, "POST /posts/"+walk+"/comments", object{"text": "The Speckled Band. No spoilers!", "reply_to": asked})
 
-		var shows struct {
-			Items []struct {
-				ID    string `json:"id"`
-				Venue string `json:"venue_id"`
-			}
-		}
+		var shows, venues struct{ Items []struct{ ID string } }
 		s.call(tea, "GET /shows?limit=1", nil, &shows)
+		s.call(tea, "GET /venues?limit=1", nil, &venues)
 		for _, show := range shows.Items {
 			post(s.listener, 2, object{"text": "Who else is going?", "show_id": show.ID})
-			post(tea, 3, object{"text": "靠窗的位子最好，一壶茶能听完一整回。", "venue_id": show.Venue, "stars": 5}, 13, 23)
+		}
+		for _, venue := range venues.Items {
+			post(tea, 3, object{"text": "靠窗的位子最好，坐下就不想走。", "venue_id": venue.ID, "stars": 5}, 13, 23)
 		}
 	})
 }
