@@ -61,7 +61,7 @@ func TestChoosingSeatsOnALiveMap(t *testing.T) {
 	b.See("Just taken by somebody else: Stalls, Row B, Seat 8.")
 	b.Resize(1200, 900).Scheme("dark").Press("Show the whole hall").Shot("seats-wide")
 
-	b.Press("Buy these seats").See("Row A, Seat 7").Press("Pay").See("Completed")
+	b.Press("Buy these seats").See("Checkout").Press("Pay").See("Completed")
 	require.ElementsMatch(t, []string{"Stalls-A-7", "Stalls-A-8"}, fan.OK("GET /me/tickets", nil).Strings("items.#.seat_id"))
 	pressKeys(b.Go("/language/zh?next=/shows/"+id).See("点按可放大"), kb.Home).See("Stalls A排 9座").Shot("seats-zh")
 }

@@ -11,13 +11,13 @@ import { money, t } from "./text.js";
 
 /**
  * Lets a buyer choose seats on a map that stays current. The choice outlasts a visit to the checkout or the login.
- * @param {HTMLFormElement} form
+ * @param {HTMLElement} box
  * @param {AbortSignal} left
  */
-export default function seatChoice(form, left) {
-  const path = `/shows/${form.dataset.show}`;
-  const notice = find(form, ".notice", HTMLElement);
-  const most = Number(form.dataset.most);
+export default function seatChoice(box, left) {
+  const path = `/shows/${box.dataset.show}`;
+  const notice = find(box, ".notice", HTMLElement);
+  const most = Number(box.dataset.most);
   /** @param {string} words */
   function tell(words) {
     [notice.textContent, notice.hidden] = [words, !words];
@@ -29,14 +29,14 @@ export default function seatChoice(form, left) {
    */
   function start(plan) {
     const hall = new Hall(plan);
-    const tiers = tiersOf(hall, form);
+    const tiers = tiersOf(hall, box);
     const kept = JSON.parse(sessionStorage.getItem(path) ?? "[]");
     const chosen = new Set(hall.seats.filter((seat) => kept.includes(seat.id)));
     let [isTaken, known] = [seatSet(), false];
     const state = (/** @type {Seat} */ seat) => (isTaken(seat) ? "taken" : chosen.has(seat) ? "chosen" : "free");
     const words = { taken: t("seats.taken"), chosen: t("seats.chosen"), free: t("seats.free") };
     const describe = (/** @type {Seat} */ seat) => tierWords(tiers[seat.category]) + (tiers[seat.category] ? ` · ${words[state(seat)]}` : "");
-    const map = new SeatMap(find(form, ".seatmap", HTMLElement), hall, { state, describe, pick, legend: tiers.map((tier) => tier && tierWords(tier)) }, left);
+    const map = new SeatMap(find(box, ".seatmap", HTMLElement), hall, { state, describe, pick, legend: tiers.map((tier) => tier && tierWords(tier)) }, left);
 
     /** @param {Seat} seat */
     function pick(seat) {
@@ -49,11 +49,11 @@ export default function seatChoice(form, left) {
     function sum() {
       const seats = [...chosen];
       sessionStorage.setItem(path, JSON.stringify(seats.map((seat) => seat.id)));
-      find(form, ".chosen-seats", HTMLElement).replaceChildren(...seats.map((seat) => element("li", {},
+      find(box, ".chosen-seats", HTMLElement).replaceChildren(...seats.map((seat) => element("li", {},
         element("input", { type: "hidden", name: "seat", value: seat.id }),
         element("button", { type: "button", className: "chip", ariaLabel: t("seats.drop", { Seat: hall.label(seat) }), onclick: () => pick(seat) }, `${hall.label(seat)} ×`))));
-      find(form, "output", HTMLOutputElement).value = seats.length ? money(seats.reduce((total, seat) => total + (tiers[seat.category]?.price ?? 0), 0)) : "";
-      find(form, "[type=submit]", HTMLButtonElement).disabled = seats.length === 0;
+      find(box, "output", HTMLOutputElement).value = seats.length ? money(seats.reduce((total, seat) => total + (tiers[seat.category]?.price ?? 0), 0)) : "";
+      find(box, "[type=submit]", HTMLButtonElement).disabled = seats.length === 0;
       map.update();
     }
     return (taken) => {
