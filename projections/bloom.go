@@ -20,8 +20,9 @@ type Bloom struct {
 	changes Changes
 	trail   atomic.Pointer[Trail] // of the read that found nothing more to add
 
-	mu     sync.RWMutex
-	filter *bloom.BloomFilter
+	mu      sync.RWMutex
+	filter  *bloom.BloomFilter
+	restart context.CancelFunc
 
 	capacity, count uint
 	cursor          string
@@ -44,8 +45,30 @@ func (b *Bloom) Admits(r *Reader, id string) bool {
 
 // Run keeps the filter current until ctx ends.
 func (b *Bloom) Run(ctx context.Context, views *Views) {
-	views.Watch(ctx, "bloom", b.catchUp, b.trail.Store)
+	for ctx.Err() == nil {
+		turn, stop := context.WithCancel(ctx)
+		b.mu.Lock()
+		b.restart = stop
+		b.mu.Unlock()
+		views.Watch(turn, "bloom", b.catchUp, b.trail.Store)
+		stop()
+		b.mu.Lock()
+		b.reset(b.roomy())
+		b.mu.Unlock()
+	}
 }
+
+// Regrow has the filter built again with room for twice its ids, so that it need not grow in a busy hour. It returns that room.
+func (b *Bloom) Regrow() (capacity uint) {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	if b.restart != nil {
+		b.restart()
+	}
+	return b.roomy()
+}
+
+func (b *Bloom) roomy() uint { return max(bloomFirstSize, 2*b.count) }
 
 func (b *Bloom) catchUp(r *Reader) (more bool, _ error) {
 	ids, next := b.changes.Since(r, b.cursor, bloomPage)

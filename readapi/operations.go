@@ -1,26 +1,29 @@
 package readapi
 
 import (
-	"bytes"
+	"context"
+	"errors"
 	"net/http"
 
 	"storyhall/events"
-	"storyhall/events/log"
 	"storyhall/internal/access"
+	"storyhall/internal/problem"
 	"storyhall/projections"
 	"storyhall/projections/audit"
+	"storyhall/projections/history"
 )
 
-// OperationRoutes serves what an operator asks about the log itself, and so are the only queries that read it.
-func OperationRoutes(api *API) {
+// operationRoutes serves what an operator asks about the log itself. With histories, they are the only queries that read it.
+func (c Console) operationRoutes() {
+	api := c.API
 	Get(api, "GET /admin/projections", "How each projection is doing", access.Administrator,
 		func(q *Query, _ None) (List[projections.Status], error) {
 			return List[projections.Status]{Items: api.Views.Report(q.Context())}, nil
 		})
-	Get(api, "POST /admin/replays", "Rebuild projections, and answer once they serve", access.Administrator, api.replay)
+	Get(api, "POST /admin/replays", "Rebuild projections, and answer once they serve", access.Administrator, c.replay)
 	Get(api, "GET /admin/audit", "Audit the whole log", access.Administrator,
 		func(q *Query, _ None) (audit.Report, error) { return audit.Run(q.Context(), api.Views.Feed.Log, q.Now) })
-	Stream(api, "GET /admin/events", "The events, as JSON Lines", access.Administrator, "application/jsonl", api.events)
+	Stream(api, "GET /admin/events", "The events, as JSON Lines", access.Administrator, "application/jsonl", c.events)
 	Stream(api, "GET /admin/profiles/{name}", "A profile of this node, for go tool pprof", access.Administrator, "application/octet-stream", profile)
 }
 
@@ -29,9 +32,12 @@ type Replay struct {
 	Projections []string `query:"projections" maxItems:"50" doc:"All of them by default"`
 }
 
-func (api *API) replay(q *Query, in Replay) (List[projections.Status], error) {
-	err := api.Views.Replay(q.Context(), in.Projections...)
-	return List[projections.Status]{Items: api.Views.Report(q.Context())}, err
+func (c Console) replay(q *Query, in Replay) (List[projections.Status], error) {
+	err := c.Views.Replay(q.Context(), in.Projections...)
+	if !errors.Is(err, problem.ErrInvalid) {
+		c.NoteRebuild(context.WithoutCancel(q.Context()), q.Actor.ID, in.Projections)
+	}
+	return List[projections.Status]{Items: c.Views.Report(q.Context())}, err
 }
 
 // EventFilter chooses events.
@@ -40,33 +46,23 @@ type EventFilter struct {
 	Follow bool   `query:"follow" doc:"Go on with new events as they happen"`
 }
 
-func (api *API) events(w http.ResponseWriter, q *Query, in EventFilter) error {
-	entity, at := []byte(in.Entity), log.Checkpoint{}
-	send := func(c log.Commit) error {
-		at = c.Checkpoint
-		for line := range bytes.Lines(c.Body) {
-			if bytes.Contains(line, entity) {
-				if _, err := w.Write(line); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+func (c Console) events(w http.ResponseWriter, q *Query, in EventFilter) error {
+	filter, flush := history.Filter{ID: in.Entity}, http.NewResponseController(w).Flush
+	send := func(line []byte) error {
+		_, err := w.Write(line)
+		return err
 	}
-	feed, flush := api.Views.Feed, http.NewResponseController(w).Flush
-	for c, err := range log.After(q.Context(), feed.Log, at) {
-		if err == nil {
-			err = send(c)
-		}
-		if err != nil {
-			api.abort(q, err)
-		}
+	end, err := c.Index.All(q.Context(), filter, send)
+	if err != nil {
+		c.abort(q, err)
 	}
 	if in.Follow && flush() == nil {
-		api.abort(q, feed.Follow(q.Context(), at, func(commits []events.Commit) error {
-			for _, c := range commits {
-				if err := send(c.Commit); err != nil {
-					return err
+		c.abort(q, c.Views.Feed.Follow(q.Context(), end, func(commits []events.Commit) error {
+			for _, commit := range commits {
+				for _, line := range filter.Lines(commit.Commit) {
+					if err := send(line); err != nil {
+						return err
+					}
 				}
 			}
 			return flush()

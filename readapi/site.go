@@ -37,5 +37,9 @@ func (q *Query) Origin() string {
 
 // DeadLetters lists the effects that wait for a person, oldest first.
 func DeadLetters(q *Query, p Paging) (List[site.DeadLetter], error) {
-	return list(q, site.DeadLetterIDs, "", Ascending, p, func(id string) (site.DeadLetter, bool) { return site.DeadLetters.Find(q, id) }), nil
+	return deadLettersOf(q, "", p), nil
+}
+
+func deadLettersOf(q *Query, subject string, p Paging) List[site.DeadLetter] {
+	return list(q, site.DeadLetterIDs, subject, Ascending, p, func(id string) (site.DeadLetter, bool) { return site.DeadLetters.Find(q, id) })
 }

@@ -10,7 +10,8 @@ import (
 	"storyhall/internal/access"
 )
 
-// Menu is a list of links. A menu whose name is a path shows as tabs on every page under that path.
+// Menu is a list of links. A menu whose name is a path shows on every page under that path: as tabs or, in the
+// console, under the consoleGroups.
 type Menu string
 
 // The menus.
@@ -45,7 +46,7 @@ func (p *Page) menu(menu Menu) []Link {
 
 // tabs returns the menu of the part of the site that this page is in.
 func (p *Page) tabs() []Link {
-	for _, menu := range []Menu{MyMenu, StudioMenu, ConsoleMenu} {
+	for _, menu := range []Menu{MyMenu, StudioMenu} {
 		if p.under(string(menu)) {
 			return p.menu(menu)
 		}

@@ -66,8 +66,11 @@ type embeddedImage struct {
 	hash  [sha256.Size]byte
 }
 
-// embeddedCovers lets the tracks of an album share a cover, since they mostly all embed the same one.
-var embeddedCovers = otter.Must(&otter.Options[embeddedImage, string]{MaximumSize: 1000})
+// embeddedCovers lets the tracks of an album share a cover, since they mostly all embed the same one. It forgets a
+// cover long before the sweep of unused files could take it.
+var embeddedCovers = otter.Must(&otter.Options[embeddedImage, string]{
+	MaximumSize: 1000, ExpiryCalculator: otter.ExpiryWriting[embeddedImage, string](24 * time.Hour),
+})
 
 // embeddedCover stores a file's picture. One that is no image we take is left out, as the audio is what was sent.
 func embeddedCover(ctx context.Context, library *media.Library, now time.Time, album string, image []byte) (string, error) {

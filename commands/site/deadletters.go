@@ -3,6 +3,7 @@ package site
 import (
 	"storyhall/commands"
 	"storyhall/events"
+	"storyhall/internal/store"
 )
 
 // RetryDeadLetter gives an effect a new round of tries.
@@ -32,4 +33,30 @@ func Dismiss(tx *commands.Tx, c DismissDeadLetter) error {
 		tx.Emit(letter.Subject, events.EffectDismissed{Effect: c.ID, Reason: c.Reason})
 	}
 	return err
+}
+
+// retriesAtOnce fits in a commit.
+const retriesAtOnce = 1000
+
+var deadLetters = store.NewSets(commands.Schema, "dead-letters")
+
+func init() {
+	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectFailed) { deadLetters.Add(s, "", d.Effect) })
+	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectRetried) { deadLetters.Remove(s, "", d.Effect) })
+	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectDismissed) { deadLetters.Remove(s, "", d.Effect) })
+}
+
+// Retried says how many dead letters got a new round of tries.
+type Retried struct {
+	Retried int `json:"retried"`
+}
+
+// RetryAll retries the oldest dead letters, as after an outage.
+func RetryAll(tx *commands.Tx, _ struct{}) (r Retried, _ error) {
+	for _, id := range deadLetters.Range(tx, "", store.Range{Limit: retriesAtOnce}) {
+		if Retry(tx, RetryDeadLetter{id}) == nil { // or else it has finished after all
+			r.Retried++
+		}
+	}
+	return r, nil
 }

@@ -5,6 +5,11 @@ import "storyhall/commands"
 // Routes serves the area's commands.
 func Routes(api *commands.API) {
 	commands.Perform(api, "PUT /admin/settings", "Change the site's settings", commands.Administrator, Configure)
+	commands.Perform(api, "PUT /admin/footer", "Replace the footer", commands.Administrator, SetFooter)
+	commands.Perform(api, "PUT /admin/pages/{id}", "Write the terms, privacy, refunds or contact page", commands.Administrator, Write)
+
+	commands.Perform(api, "POST /admin/timer-moves", "Fire a timer now, or at another time", commands.Administrator, Move)
+	commands.Handle(api, "POST /admin/dead-letter-retries", "Retry the oldest 1,000 dead letters", commands.Administrator, RetryAll)
 	commands.Perform(api, "POST /admin/dead-letters/{id}/retry", "Retry a dead letter", commands.Administrator, Retry)
 	commands.Perform(api, "POST /admin/dead-letters/{id}/dismiss", "Dismiss a dead letter", commands.Administrator, Dismiss)
 	commands.Perform(api, "PUT /admin/schedules/{id}", "Retime a schedule", commands.Administrator, Retime)

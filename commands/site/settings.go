@@ -1,4 +1,4 @@
-// Package site decides about the site as a whole: its settings and its dead letters.
+// Package site decides about the site as a whole: its settings and pages, its dead letters, schedules and alerts.
 package site
 
 import (
@@ -39,6 +39,7 @@ func Settings(tx *commands.Tx) settings.Settings { return configured.Get(tx, eve
 // Configure replaces the site's settings.
 func Configure(tx *commands.Tx, c events.SiteConfigured) error {
 	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
+	c.Currency = strings.ToUpper(c.Currency)
 	_, isCurrency := money.Digits(c.Currency)
 	_, zoneErr := settings.LoadZone(c.TimeZone)
 	switch {

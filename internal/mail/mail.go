@@ -71,12 +71,9 @@ func (s *Sender) Send(ctx context.Context, l Letter) error {
 	if l.ID != "" {
 		m.SetMessageIDWithValue(l.ID + "@" + s.host)
 	}
-	client, err := gomail.NewClient(s.host, s.options...)
+	client, err := s.dial(ctx)
 	if err != nil {
 		return err
-	}
-	if err := client.DialWithContext(ctx); err != nil {
-		return fmt.Errorf("reach the mail server: %w", err)
 	}
 	defer client.Close()
 	return withoutAddress(client.Send(m))

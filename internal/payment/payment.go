@@ -48,6 +48,9 @@ type Provider interface {
 	Read(ctx context.Context, header http.Header, body []byte) (News, error)
 }
 
+// Checker is a Provider that can test the site's keys without moving money.
+type Checker interface{ Check(context.Context) error }
+
 // Providers are those that the site has, by name.
 type Providers map[string]Provider
 

@@ -110,7 +110,9 @@ func (s *shop) finds(t *testing.T, f Filter, chosen func(*events.Event) bool) {
 func TestTheIndexFindsWhatAScanFinds(t *testing.T) {
 	s := newShop(t, 4500)
 	user := s.users[0]
-	pays := func(e *events.Event) bool { return e.Data.(events.WalletDebited).Legs[0].Account == ledger.Wallet.Of(user) }
+	pays := func(e *events.Event) bool {
+		return e.Data.(events.WalletDebited).Legs[0].Account == ledger.Wallet.Of(user)
+	}
 	check := func() {
 		s.finds(t, Filter{ID: user}, func(e *events.Event) bool { return pays(e) || e.Actor == user })
 		s.finds(t, Filter{ID: user, Role: Account}, pays)

@@ -175,9 +175,11 @@ func (c *chapter) add(commit events.Commit) (full bool) {
 		c.post(termOf(commit.Body[at:]), roleAfter(commit.Body[:at]))
 	}
 	for _, e := range commit.Events {
-		for _, name := range parts[e.Type] {
-			name(e, func(id, part string) { c.post(termOfPart(id, part), Any) })
-		}
+		seatsOf(e, func(show string, seat int) {
+			if len(show) == ids.Len {
+				c.post(termOfSeat(show, seat), Any)
+			}
+		})
 	}
 	if c.onPage, c.commits = c.onPage+len(commit.Body), c.commits+1; c.onPage < pageBytes && c.commits < pageCommits {
 		return false

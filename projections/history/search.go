@@ -21,15 +21,15 @@ import (
 type Filter struct {
 	ID   string
 	Role Role
-	Part string // of the entity, as Parts names it
+	seat int // of the show that ID names, counted from 1
 }
 
 // term returns what the index knows the filter by, if anything.
 func (f Filter) term() (_ term, indexed bool) {
-	if f.Part != "" {
-		return termOfPart(f.ID, f.Part), true
-	}
 	for at := range ids.In([]byte(f.ID)) {
+		if f.seat > 0 {
+			return termOfSeat(f.ID, f.seat-1), at == 0
+		}
 		return termOf([]byte(f.ID)), at == 0
 	}
 	return 0, false
@@ -62,19 +62,17 @@ func (f Filter) admits(line, id []byte) bool {
 		if at < 0 {
 			return false
 		} else if from += at; f.Role == Any || roleAfter(line[:from]) == f.Role {
-			return f.Part == "" || f.namesPart(line)
+			return f.seat == 0 || f.namesSeat(line)
 		}
 	}
 }
 
-func (f Filter) namesPart(line []byte) (named bool) {
+func (f Filter) namesSeat(line []byte) (named bool) {
 	e, err := events.Decode(line)
 	if err != nil {
 		return true // whoever reads it meets the error
 	}
-	for _, name := range parts[e.Type] {
-		name(e, func(id, part string) { named = named || id == f.ID && part == f.Part })
-	}
+	seatsOf(e, func(show string, seat int) { named = named || show == f.ID && seat+1 == f.seat })
 	return named
 }
 

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
-	"hash/fnv"
 	"slices"
 	"strconv"
 
-	"storyhall/events"
 	"storyhall/internal/ids"
 )
 
@@ -41,34 +39,21 @@ func roleAfter(before []byte) Role {
 	return Any
 }
 
-// parts finds the parts of entities that an event names, where those have no id of their own.
-var parts = events.Handlers[func(*events.Event, func(id, part string))]{}
-
-// Parts has name say which parts of which entities each event D is about, such as the seats of a show. Raise version
-// when that changes.
-func Parts[D any](name func(e *events.Event, d D, found func(id, part string))) {
-	events.Add[D](parts, func(e *events.Event, found func(id, part string)) { name(e, e.Data.(D), found) })
-}
-
-// A term is an id or a part, hashed. Its top bits pick one of the index's sets, and the next 32 stand for it there.
+// A term is an id or a seat, hashed. Its top bits pick one of the index's sets, and the next 32 stand for it there.
 type term uint64
 
 const (
 	setBits      = 6
 	postingBytes = 6
+	golden       = 0x9e3779b97f4a7c15 // spreads a number's bits upwards
 )
 
 // termOf hashes an id by its last characters, which are random.
 func termOf(id []byte) term {
-	const golden = 0x9e3779b97f4a7c15
 	return term((binary.LittleEndian.Uint64(id[ids.Len-16:])*golden ^ binary.LittleEndian.Uint64(id[ids.Len-8:])) * golden)
 }
 
-func termOfPart(id, part string) term {
-	hash := fnv.New128a()
-	hash.Write([]byte(id + "/" + part))
-	return termOf(hash.Sum(make([]byte, ids.Len-16, ids.Len)))
-}
+func termOfSeat(show string, seat int) term { return (termOf([]byte(show)) + term(seat+1)) * golden }
 
 // A posting says that a page of a chapter names a term. From the top, it is the set, the term's 32 bits, the page, the role.
 type posting uint64

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"storyhall/commands/catalog"
 	"storyhall/projections"
@@ -18,6 +19,7 @@ type CatalogFlags struct {
 func (s *site) wireCatalog(ctx context.Context) error {
 	known := projections.NewBloom(catalogviews.Changed)
 	s.work(func(ctx context.Context) error { known.Run(ctx, s.views); return nil })
+	s.scheduleEverywhere("bloom", "0 4 * * *", func() string { return fmt.Sprintf("It has room for %d albums.", known.Regrow()) })
 	s.catalog = readapi.Catalog{Known: known, Media: s.media}
 
 	catalog.Routes(s.commands, catalog.Uploads{Media: s.media})

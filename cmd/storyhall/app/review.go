@@ -31,6 +31,7 @@ func (s *site) wireReview(context.Context) (err error) {
 		effects.Provider, err = moderation.NewTencent(moderation.Config{
 			SecretID: s.TencentSecretID, SecretKey: s.TencentSecretKey, Region: s.TencentRegion, Policy: s.TencentPolicy, Endpoint: s.TencentEndpoint,
 		})
+		s.trial("moderation", tryModeration(effects.Provider))
 	}
 	effects.Handle(s.effects)
 	s.work(s.switchModeration)

@@ -51,6 +51,7 @@ type site struct {
 	Env
 	lifecycle
 	operation
+	oversight
 	logger *slog.Logger
 	url    string // where this node listens
 
@@ -73,8 +74,6 @@ type site struct {
 	catalog  readapi.Catalog
 	shop     orders.Shop
 	accounts identity.Accounts
-
-	conditions []condition
 
 	// workers run beside the writer, on every node, and stop before it.
 	workers []func(context.Context) error
@@ -115,6 +114,7 @@ func (c Serve) Run(ctx context.Context, env Env) (err error) {
 		s.wireFeeds,
 		s.wireVenues,
 		s.wireOperation,
+		s.wireConsole,
 		s.startCore,
 	} {
 		if err := step(ctx); err != nil {

@@ -1,9 +1,8 @@
 package app
 
 import (
-	"context"
+	"fmt"
 	"path/filepath"
-	"time"
 
 	"storyhall/commands/catalog"
 	"storyhall/internal/resumable"
@@ -21,14 +20,5 @@ func (s *site) wireUploads() {
 	sagas.HandlePreviews(s.effects, s.media)
 	sagas.HandleUnusedFiles(s.effects, s.media)
 	web.MountUploads(s.pages)
-	s.work(func(ctx context.Context) error {
-		for {
-			tus.Parts.Sweep(s.Now())
-			select {
-			case <-time.After(time.Hour):
-			case <-ctx.Done():
-				return nil
-			}
-		}
-	})
+	s.scheduleEverywhere("uploads", "15 * * * *", func() string { return fmt.Sprintf("Uploads removed: %d.", tus.Parts.Sweep(s.Now())) })
 }

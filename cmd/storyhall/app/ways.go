@@ -63,6 +63,7 @@ func (s *site) openWays() (readapi.Entrance, error) {
 	if id, secret := s.AliyunSMS.split(); id != "" {
 		codes.SMS = &aliyun.SMS{Endpoint: cmp.Or(s.LoginGateway, aliyun.Endpoint), KeyID: id, Secret: secret, SignName: s.SMSSign, Template: s.SMSTemplate}
 		entrance.Ways = append(entrance.Ways, person.Phone)
+		s.trial("sms", trySMS(codes.SMS))
 	}
 	s.accounts.Ways = map[string]identity.Way{
 		person.Password: identity.Passwords{Hasher: s.accounts.Hasher, Limits: s.accounts.Limits},
@@ -76,6 +77,7 @@ func (s *site) openWays() (readapi.Entrance, error) {
 	offer := func(way string, key appKey, provider signin.Provider) {
 		if key != "" {
 			s.accounts.Ways[way], entrance.Ways = identity.Through(way, provider), append(entrance.Ways, way)
+			s.trial("login_"+way, tryLogin(provider))
 		}
 	}
 	offer(person.WeChat, s.LoginWeChat, signin.WeChat{App: app(s.LoginWeChat), Inside: true})
