@@ -5,6 +5,8 @@ import (
 	"image"
 	"image/png"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"storyhall/internal/client"
+	"storyhall/internal/moderation/moderationtest"
+	"storyhall/test/logintest"
 	"storyhall/test/paytest"
 	"storyhall/test/sitetest"
 )
@@ -58,14 +62,14 @@ func TestSignUpRecordsTheVersionsOfTheTerms(t *testing.T) {
 }
 
 func TestProvidersAreTested(t *testing.T) {
-	wechat, stripe := paytest.StartWeChat(t, "wx1"), paytest.StartStripe(t)
-	s := start(t, append(wechat.Flags(), stripe.Flags()...)...)
+	t.Parallel()
+	s := logintest.StartSite(t, slices.Concat(paytest.StartWeChat(t, "wx1").Flags(), paytest.StartStripe(t).Flags(), moderationtest.Start(t).Flags())...)
 	names := s.Admin.OK("GET /admin/providers", nil).Strings("items.#.name")
-	require.Equal(t, []string{"media", "pay_stripe", "pay_wechat"}, names)
+	require.Subset(t, names, []string{"login_oidc", "login_qq", "mail", "media", "moderation", "pay_stripe", "pay_wechat", "sms"})
 	for _, name := range names {
 		s.Admin.OK("POST /admin/providers/"+name+"/test", nil).Has(M{"ok": true})
 	}
-	s.Admin.Call("POST /admin/providers/mail/test", nil).Refused(404, "no_such_provider")
+	s.Admin.Call("POST /admin/providers/webhook/test", nil).Refused(404, "no_such_provider")
 
 	s.Admin.OK("PUT /admin/settings", M{"name": "Hall", "currency": "usd", "time_zone": "UTC"})
 	s.Admin.OK("POST /admin/providers/pay_wechat/test", nil).Has(M{"ok": false, "detail": "it does not take USD, the site's currency"})
@@ -109,7 +113,20 @@ func TestTheHistoriesOfAnOrderAnAlbumAndAWallet(t *testing.T) {
 
 func TestTheHistoryOfASeat(t *testing.T) {
 	s := start(t)
-	SEAT
+	show := s.Admin.PutOn(M{
+		"layout": M{"sections": []M{{"name": "Stalls", "rows": 1, "seats": 1}}}, "tiers": []M{{"name": "Stalls", "price": 100, "category": "Stalls"}},
+	})
+	ann, choice := s.SignUp("ann").Credit(1000), M{"tier": "Stalls", "quantity": 1}
+	s.Admin.OK("POST /orders/"+ann.Book(show, choice).Is(201).ID()+"/refund", nil)
+	ann.Book(show, choice).Is(201)
+	ticket := ann.OK("GET /me/tickets", nil).Get(`items.#(status=="valid")`)
+	s.Admin.OK("POST /shows/"+show+"/admissions", M{"code": ticket.Get("code").Str})
+
+	for _, seat := range []string{ticket.Get("seat_id").Str, "row 1, seat 1"} {
+		require.Equal(t, []string{"ticket.admitted", "tickets.issued", "tickets.revoked", "tickets.issued"},
+			s.Admin.OK("GET /admin/history/"+show+"?seat="+url.QueryEscape(seat), nil).Strings("items.#.type"))
+	}
+	s.Admin.Call("GET /admin/history/"+show+"?seat=throne", nil).Refused(404, "not_found")
 }
 
 func TestAStuckOrderIsOverdueUntilItsDeadLetterIsRetried(t *testing.T) {
