@@ -13,7 +13,7 @@ func TestAnOrganiserPutsOnAShow(t *testing.T) {
 	owner := s.SignUp("owner", access.Creator)
 	s.Admin.OK("POST /venues", M{"name": "Kleiner Saal", "city": "Berlin", "lat": 52.5, "lon": 13.4, "time_zone": "Europe/Berlin"})
 	b := browsertest.Open(s).LogIn("owner").Go("/studio/shows").Press("New show").Until(`document.querySelector("[name=venue_id]")?.value`)
-	b.Fill("title", "Tales by <i>Night</i>").Fill("starts_at", "2090-03-26T19:30").Shot("show-new").Press("Create")
+	b.Fill("title", "Tales by <i>Night</i>").Fill("starts_at", "2090-03-26T19:30").Shot("show-new").Press("Create the show")
 	b.See("Sun 26 Mar 2090, 19:30").Press("Details").See("Sale and refunds")
 	b.Fill("performers", "Shan Tianfang\nYuan Kuocheng").Fill("sale_starts_at", "2090-03-25T10:00").Shot("show-details").Press("Save").See("Saved")
 
