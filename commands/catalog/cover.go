@@ -22,13 +22,20 @@ var CoverBody = commands.Takes("image/*", &huma.Schema{Type: huma.TypeString, Fo
 
 // StoreCover makes a cover of an image, and returns its key. Nobody but staff can fetch it until it passes review.
 func StoreCover(ctx context.Context, library *media.Library, now time.Time, image []byte) (key string, err error) {
-	squares, err := picture.Squares(ctx, image, picture.FeedSide, smallCoverSide)
+	return storePicture(ctx, library, now, image, picture.Squares)
+}
+
+// shape is picture.Squares or picture.Wholes.
+type shape func(ctx context.Context, file []byte, sides ...int) ([][]byte, error)
+
+func storePicture(ctx context.Context, library *media.Library, now time.Time, image []byte, as shape) (key string, err error) {
+	sizes, err := as(ctx, image, picture.FeedSide, smallCoverSide)
 	if err != nil {
 		return "", err
 	}
 	key = ids.New(now) + "/" + album.LargeCover
 	for i, file := range []string{album.LargeCover, album.SmallCover} {
-		if err := library.PutBytes(ctx, album.CoverFile(key, file), squares[i]); err != nil {
+		if err := library.PutBytes(ctx, album.CoverFile(key, file), sizes[i]); err != nil {
 			DiscardCover(ctx, library, key)
 			return "", err
 		}
@@ -45,6 +52,15 @@ func DiscardCover(ctx context.Context, library *media.Library, key string) {
 
 // CoverRoute prepares a command whose body is an image.
 func CoverRoute[C, A any](library *media.Library, set func(tx *commands.Tx, c C, key string) (A, error)) func(*commands.Request, C) (commands.Decision[A], error) {
+	return pictureRoute(library, picture.Squares, set)
+}
+
+// PosterRoute is CoverRoute for an image that keeps its own shape.
+func PosterRoute[C, A any](library *media.Library, set func(tx *commands.Tx, c C, key string) (A, error)) func(*commands.Request, C) (commands.Decision[A], error) {
+	return pictureRoute(library, picture.Wholes, set)
+}
+
+func pictureRoute[C, A any](library *media.Library, as shape, set func(tx *commands.Tx, c C, key string) (A, error)) func(*commands.Request, C) (commands.Decision[A], error) {
 	return func(r *commands.Request, c C) (commands.Decision[A], error) {
 		if err := r.Read(func(*commands.Tx) error { return nil }); err != nil {
 			return nil, err
@@ -53,7 +69,7 @@ func CoverRoute[C, A any](library *media.Library, set func(tx *commands.Tx, c C,
 		if err != nil {
 			return nil, picture.ErrUnreadable
 		}
-		key, err := StoreCover(r.Context(), library, r.Writer.Now(), image)
+		key, err := storePicture(r.Context(), library, r.Writer.Now(), image, as)
 		if err != nil {
 			return nil, err
 		}

@@ -161,7 +161,7 @@ func Edit(tx *commands.Tx, c EditShow) (catalog.Outcome, error) {
 	return outcome(tx, c.ID)
 }
 
-// SetPoster gives a show a poster that catalog.StoreCover made, or none.
+// SetPoster gives a show a poster that catalog.PosterRoute stored, or none.
 func SetPoster(tx *commands.Tx, c One, key string) (catalog.Outcome, error) {
 	s, err := Open(tx, c.ID)
 	if err != nil {
