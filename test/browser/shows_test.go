@@ -40,7 +40,7 @@ func TestFromAShowToItsTicketAndBack(t *testing.T) {
 		"layout": M{"sections": []M{{"name": "Stalls", "rows": 2, "seats": 1}}},
 		"tiers":  []M{{"name": "Stalls", "price": 18000, "category": "Stalls"}, {"name": "Gallery", "price": 8000, "capacity": 50}},
 	})
-	b := browsertest.Open(s).LogIn("ann").Resize(390, 900).Go("/shows").Press("suzhou").See("Tales by Night").Shot("shows").Click(".show-card")
+	b := browsertest.Open(s).LogIn("ann").Resize(390, 900).Go("/shows").Press("Suzhou").See("Tales by Night").Shot("shows").Click(".show-card")
 	b.See("Before you buy").Fill("n0", "2").See("360.00").Shot("show").Press("Buy tickets")
 	b.See("Save 2 more").Fill("name", "Ann Lee").Fill("id_number", "110105194912310021").Press("Save holder").See("Check how you typed it")
 	b.Fill("id_number", "11010519491231002X").Press("Save holder").See("Save one more")

@@ -1,3 +1,4 @@
+import { find } from "./dom.js";
 import { refresh } from "./navigation.js";
 import { clock, money, t } from "./text.js";
 
@@ -5,12 +6,13 @@ const countdownFrom = 24 * 60 * 60 * 1000;
 
 /**
  * Sums up the tickets that are chosen or, before the sale, counts down to it and then shows the page again.
- * @param {HTMLFormElement} form
+ * @param {HTMLElement} card
  * @param {AbortSignal} left
  */
-export default function tiers(form, left) {
+export default function tiers(card, left) {
+  const form = find(card, "form", HTMLFormElement);
   const [total, button, timer] = [form.querySelector("output"), form.querySelector("button"), form.querySelector("[role=timer]")];
-  const most = Number(form.dataset.most);
+  const most = Number(card.dataset.most);
   function sum() {
     let [count, price] = [0, 0];
     for (const choice of form.querySelectorAll("select")) {
@@ -24,7 +26,7 @@ export default function tiers(form, left) {
   sum();
   if (!timer || document.querySelector("[data-module=waiting-room]")) return; // a crowd that waits is shown the page in turn
 
-  const opens = Date.now() + Number(form.dataset.opensIn);
+  const opens = Date.now() + Number(card.dataset.opensIn);
   const ticking = setInterval(() => {
     const wait = opens - Date.now();
     if (wait < countdownFrom) timer.textContent = clock(Math.max(0, Math.ceil(wait / 1000)));
