@@ -83,7 +83,7 @@ func TicketsOf(q *Query, o order.Order) (tickets []Ticket) {
 		q.Fail(err)
 		return nil
 	}
-	about := TicketShow{s.Title, s.TourID, s.StartsAt, s.Place, s.PosterURL, !o.PlacedAt.After(s.view.MovedAt), s.view.Off()}
+	about := TicketShow{s.Title, s.TourID, s.StartsAt, s.Place, s.PosterURL, !o.PlacedAt.After(s.view.MovedAt), s.view.CalledOff}
 	for i, line := range o.Lines {
 		id, d := show.TicketID(o.ID, i), show.DetailOf(line)
 		t := Ticket{
@@ -100,7 +100,7 @@ func TicketsOf(q *Query, o order.Order) (tickets []Ticket) {
 			t.Status = TicketRefunded
 		case admitted:
 			t.Status = TicketAdmitted
-		case s.view.Off():
+		case s.view.CalledOff:
 			t.Status = TicketCancelled
 		case q.Now.Before(until) && o.PayWith != order.ByGrant:
 			t.RefundableUntil = until.In(s.StartsAt.Location())
@@ -166,7 +166,7 @@ func writeCalendar(w http.ResponseWriter, q *Query, s Show, seat string) error {
 		return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 	}
 	e := calendar.Event{
-		UID: s.ID + "@storyhall", Sequence: s.view.Moves, Start: s.StartsAt, End: s.EndsAt, Cancelled: s.view.Off(),
+		UID: s.ID + "@storyhall", Sequence: s.view.Moves, Start: s.StartsAt, End: s.EndsAt, Cancelled: s.view.CalledOff,
 		Summary: s.Title, Location: lines(", ", s.Place.Name, s.Place.Address, s.Place.City), Details: seat,
 	}
 	if e.Cancelled {

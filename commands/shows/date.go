@@ -124,11 +124,13 @@ func Repeat(tx *commands.Tx, c AddDate) (created commands.Created, err error) {
 // Cancel calls a show off, which refunds everyone. Once it has happened, only an administrator may.
 func Cancel(tx *commands.Tx, c One) (catalog.Outcome, error) {
 	switch s := Tables.Shows.Get(tx, c.ID); {
-	case s.Off():
+	case s.CalledOff:
 	case s.PublishedAt.IsZero():
 		return catalog.Outcome{}, problem.ErrInvalid.Withf("That show was never published. Delete it instead.")
 	case s.Happened && !tx.Actor.Is(access.Administrator):
 		return catalog.Outcome{}, ErrOver
+	case s.Status == album.Removed: // after it had happened
+		tx.Emit(c.ID, events.ShowCancelled{Takedown: s.Reason})
 	default:
 		tx.Emit(c.ID, events.ShowCancelled{})
 		reviewAgain(tx, c.ID)

@@ -136,6 +136,9 @@ func wordsOfPlan(hall *seating.Hall) string {
 	}
 	for _, row := range hall.Rows {
 		words[row.Zone], words[row.Name], words[row.Label], words[row.SeatLabel] = true, true, true, true
+		for _, number := range row.Numbers {
+			words[number] = true
+		}
 	}
 	text := strings.TrimSpace(strings.Join(slices.Sorted(maps.Keys(words)), " "))
 	return strings.ToValidUTF8(text[:min(len(text), mostPlanWordBytes)], "")

@@ -41,7 +41,7 @@ func Refund(tx *commands.Tx, c One) (order.Summary, error) {
 
 func policy(tx *commands.Tx, o order.Order, lines []int) error {
 	s := Tables.Shows.Get(tx, o.Of)
-	if s.Off() && !s.Happened {
+	if s.CalledOff {
 		return nil
 	}
 	for _, line := range lines {

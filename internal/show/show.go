@@ -43,6 +43,8 @@ type Show struct {
 	PublishedAt time.Time `json:",omitzero"`  // for the first time
 	MovedAt     time.Time `json:",omitzero"`  // in a way that opened refunds
 	Moves       int       `json:",omitempty"`
+	CalledOff   bool      `json:",omitempty"` // so its buyers are refunded
+	Announced   bool      `json:",omitempty"` // it was listed when it was cancelled, so all of it has passed review
 	Happened    bool      `json:",omitempty"`
 }
 
@@ -82,6 +84,7 @@ func (s *Show) Apply(e *events.Event) {
 	case events.ShowUnpublished:
 		s.Status = album.Unpublished
 	case events.ShowCancelled:
+		s.CalledOff, s.Announced = s.CalledOff || !d.Quiet, s.Listed()
 		if s.Status, s.Reason, s.Proposed = Cancelled, d.Takedown, nil; d.Takedown != "" {
 			s.Status = album.Removed
 		}
@@ -102,7 +105,7 @@ func (s *Show) Latest() events.ShowRevision {
 func (s *Show) Listed() bool { return s.Status == album.Published }
 
 // Public reports whether anyone may see the show's page.
-func (s *Show) Public() bool { return s.Listed() || s.Status == Cancelled }
+func (s *Show) Public() bool { return s.Listed() || s.Status == Cancelled && s.Announced }
 
 // Off reports whether the show was cancelled or taken down.
 func (s *Show) Off() bool { return s.Status == Cancelled || s.Status == album.Removed }

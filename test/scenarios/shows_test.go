@@ -147,6 +147,10 @@ func TestShowsAreFoundByCityCategoryDateAndWords(t *testing.T) {
 	owner.OK("POST /shows/"+comedy+"/unpublish", nil)
 	owner.OK("POST /shows/"+first+"/cancel", nil)
 	finds("", second)
+	s.Stranger.OK("GET /shows/"+first, nil).Has(M{"status": "cancelled"})
+	owner.OK("PUT /shows/"+comedy+"/tiers", M{"tiers": []M{{"name": "Unreviewed", "price": 1, "capacity": 1}}})
+	owner.OK("POST /shows/"+comedy+"/cancel", nil)
+	s.Stranger.Call("GET /shows/"+comedy, nil).Refused(404, "no_such_show")
 }
 
 func TestARealPlanSellsOut(t *testing.T) {
