@@ -159,11 +159,13 @@ func init() {
 	races["seats"] = func(r *rig) {
 		s, seats := r.product(), max(3, scaled(50))*seatsInSection
 		venue := call[created](s, "POST /venues", s.admin, object{"name": "体育场", "lat": 31.18, "lon": 121.44}).ID
-		ours, theirs := boxOffice{s, s.signUp(buyers, 1e12), venue, seats}, r.usualBoxOffice()
-		alone := map[int]result{}
-		r.compare(fmt.Sprintf("Orders that sell out %d seats", seats), "Redis, Lua and PostgreSQL", 2,
-			func(round int) result { alone[round] = ours.sellOut(round); return alone[round] },
-			func(round int) result { return theirs.sellOut(round, seats, partiesFor(seats)) })
+		ours, alone := boxOffice{s, s.signUp(buyers, 1e12), venue, seats}, map[int]result{}
+		for _, client := range []string{"a call for each order", pipelined} {
+			theirs := r.usualBoxOffice(client)
+			r.compare(fmt.Sprintf("Orders that sell out %d seats", seats), "Redis, Lua, a Stream and PostgreSQL; "+client, 2,
+				func(round int) result { alone[round] = ours.sellOut(round); return alone[round] },
+				func(round int) result { return theirs.sellOut(round, seats, partiesFor(seats)) })
+		}
 
 		var other result
 		var mostBytes int64

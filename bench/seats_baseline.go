@@ -33,7 +33,11 @@ select id, leg.* from placed, lateral (values
 
 func init() {
 	baselines["seats"] = func(args []string) http.Handler {
-		client, script := dialRedis(args[0]), redis.NewScript(seatsLua)
+		client := dialRedis(args[0])
+		script, evalSha := must(client.ScriptLoad(context.Background(), seatsLua).Result()), client.EvalSha
+		if args[2] == pipelined {
+			evalSha = must(client.AutoPipeline()).EvalSha
+		}
 		go storeOrders(client, args[1], func(ctx context.Context, conn *pgx.Conn, orders []redis.XMessage) error {
 			var columns [5][]string
 			for _, o := range orders {
@@ -51,7 +55,7 @@ func init() {
 			token := sha256.Sum256([]byte(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")))
 			err := json.NewDecoder(r.Body).Decode(&wish)
 			if err == nil {
-				order, err = script.Run(context.Background(), client, []string{r.PathValue("id"), orderStream}, token[:], wish.Quantity).Slice()
+				order, err = evalSha(context.Background(), script, []string{r.PathValue("id"), orderStream}, token[:], wish.Quantity).Slice()
 			}
 			if err != nil {
 				http.Error(w, err.Error(), http.StatusConflict)
@@ -71,9 +75,9 @@ type usualBoxOffice struct {
 	redis   *redis.Client
 }
 
-func (r *rig) usualBoxOffice() usualBoxOffice {
+func (r *rig) usualBoxOffice(client string) usualBoxOffice {
 	socket := r.redis()
-	u := usualBoxOffice{r.baseline("seats", socket, r.postgres(seatsSQL)), dialRedis(socket)}
+	u := usualBoxOffice{r.baseline("seats", socket, r.postgres(seatsSQL), client), dialRedis(socket)}
 	r.stops = append(r.stops, func() { check(u.redis.Close()) })
 	ctx := context.Background()
 	must(u.redis.Pipelined(ctx, func(p redis.Pipeliner) error {

@@ -8,11 +8,20 @@ import (
 	"storyhall/test/sitetest"
 )
 
+func fillLastTier(b *browsertest.Browser, fields string) {
+	browsertest.Eval[any](b, `for (const [name, value] of Object.entries(`+fields+`)) {
+		const control = document.querySelector(".tier-row:last-child [data-tier=" + name + "]");
+		control.value = value;
+		control.dispatchEvent(new Event("change", {bubbles: true}));
+	}`)
+}
+
 func TestAnOrganiserPutsOnAShow(t *testing.T) {
 	s := sitetest.Start(t)
 	owner := s.SignUp("owner", access.Creator)
 	s.Admin.OK("POST /venues", M{"name": "Kleiner Saal", "city": "Berlin", "lat": 52.5, "lon": 13.4, "time_zone": "Europe/Berlin"})
 	b := browsertest.Open(s).LogIn("owner").Go("/studio/shows").Press("New show").Until(`document.querySelector("[name=venue_id]")?.value`)
+	fillLastTier(b, `{name: "Floor", price: "0", capacity: "100"}`)
 	b.Fill("title", "Tales by <i>Night</i>").Fill("starts_at", "2090-03-26T19:30").Shot("show-new").Press("Create the show")
 	b.See("Sun 26 Mar 2090, 19:30").Press("Details").See("Sale and refunds")
 	b.Fill("performers", "Shan Tianfang\nYuan Kuocheng").Fill("sale_starts_at", "2090-03-25T10:00").Shot("show-details").Press("Save").See("Saved")
@@ -20,11 +29,7 @@ func TestAnOrganiserPutsOnAShow(t *testing.T) {
 	id := owner.OK("GET /studio/shows", nil).Str("items.0.id")
 	owner.OK("PUT /shows/"+id+"/layout", M{"sections": []M{{"name": "Stalls", "rows": 4, "seats": 10}}})
 	b.Go("/studio/shows/" + id + "/tiers").Press("Add a tier")
-	browsertest.Eval[any](b, `for (const [name, value] of Object.entries({name: "Stalls", price: "18.9", category: "Stalls"})) {
-		const control = document.querySelector(".tier-row:last-child [data-tier=" + name + "]");
-		control.value = value;
-		control.dispatchEvent(new Event("change", {bubbles: true}));
-	}`)
+	fillLastTier(b, `{name: "Stalls", price: "18.9", category: "Stalls"}`)
 	b.Shot("show-tiers").Press("Save").See("Saved").Go("/studio/shows/" + id + "/date").Shot("show-date").Press("Publish").See("Published")
 	s.Stranger.OK("GET /shows/"+id, nil).Has(M{
 		"starts_at": "2090-03-26T19:30:00+02:00", "sale_starts_at": "2090-03-25T10:00:00+01:00", "performers.#": 2, "tiers.1.price": 1890, "tiers.1.remaining": 40,
