@@ -27,6 +27,11 @@ tasks:
     dir: bench
     cmd: go run . {{.CLI_ARGS}}
 
+  time:
+    desc: Time every route, page and command on a small and a large site, slowest first
+    dir: bench
+    cmd: go run . {{.CLI_ARGS}} wide
+
   cluster:
     desc: Run the topology of compose.yaml as local processes
     cmd: go run ./deploy/cluster {{.CLI_ARGS}}

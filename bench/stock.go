@@ -31,7 +31,7 @@ type stock struct {
 	Users              []user
 	Categories, Albums []string
 	Orders             []string // a sample, of which the user at the same index is the buyer
-	// More holds the ids of other kinds of things, by kind.
+	// More holds, by kind, the ids of things that have a history.
 	More map[string][]string
 }
 
@@ -44,17 +44,25 @@ type stocked struct {
 }
 
 // stockers fill a site with more kinds of things, after its users and albums and before its orders.
-var stockers []func(s *stocked)
+var stockers = []func(*stocked){
+	(*stocked).addTracks, (*stocked).addListening, (*stocked).addVenues, (*stocked).addVouchers, (*stocked).addShows, (*stocked).addCommunity,
+}
 
 // stocked serves a copy of the site of a size, which it first fills if no race has yet.
 func (r *rig) stocked(z size, flags ...string) *stocked {
+	s := r.copied(z)
+	s.site = r.product(append(flags, "--data", s.data)...)
+	s.caughtUp()
+	return s
+}
+
+// copied returns a stopped copy of the site of a size.
+func (r *rig) copied(z size) *stocked {
 	s := &stocked{size: z, data: r.folder(z.name)}
 	original := r.filled(z)
 	check(json.Unmarshal(must(os.ReadFile(original+".json")), &s.stock))
 	check(exec.Command("cp", "-a", original+"/.", s.data).Run())
 	syscall.Sync() // or writing the copy out would slow the race's own syncs
-	s.site = r.product(append(flags, "--data", s.data)...)
-	s.caughtUp()
 	return s
 }
 
@@ -86,6 +94,7 @@ func (s *stocked) addAlbums() {
 	s.Albums = s.publish(len(entries), func(i int) object {
 		fields := entries[i].fields()
 		fields["category_id"], fields["access"], fields["price"] = s.Categories[i%searchCategories], "paid", 100+i%4000
+		fields["free_tracks"] = 1
 		return fields
 	})
 }

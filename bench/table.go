@@ -13,6 +13,9 @@ import (
 type table []string
 
 func (t table) String() string {
+	if len(t) == 0 {
+		return ""
+	}
 	return "\n| Work | Against | Ours | Theirs | Ratio | Target | Our p99 | Their p99 |\n|---|---|--:|--:|--:|--:|--:|--:|\n" + strings.Join(t, "")
 }
 

@@ -30,6 +30,7 @@ type Pages struct {
 	menus    map[Menu][]Link
 	sections map[Slot][]section
 	visits   readapi.Visits
+	roles    map[string]access.Role // who may see each page; the OpenAPI document lists them as x-pages
 }
 
 // Render builds the body of a page.
@@ -47,11 +48,14 @@ func New(router chi.Router, api *readapi.API) (*Pages, error) {
 	}
 	router.Get(assetPath+"{version}/*", assets.serve)
 	router.Get("/language/{lang}", chooseLanguage)
-	return &Pages{router: router, api: api, assets: assets, text: text, menus: map[Menu][]Link{}, sections: map[Slot][]section{}}, nil
+	roles := map[string]access.Role{}
+	api.Huma.OpenAPI().Extensions = map[string]any{"x-pages": roles}
+	return &Pages{router: router, api: api, assets: assets, text: text, menus: map[Menu][]Link{}, sections: map[Slot][]section{}, roles: roles}, nil
 }
 
 // Handle serves a page to those who have a role. A stranger who needs one is sent to log in, and back.
 func (pages *Pages) Handle(pattern string, least access.Role, render Render) {
+	pages.roles[pattern] = least
 	pages.router.Get(pattern, func(w http.ResponseWriter, r *http.Request) { pages.serve(w, r, least, render) })
 }
 

@@ -4,7 +4,7 @@
 package access_test
 
 import (
-	"maps"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"storyhall/internal/access"
-	"storyhall/internal/httpapi"
+	"storyhall/internal/client"
+	"storyhall/test/sample"
 	"storyhall/test/sitetest"
 )
 
@@ -43,26 +44,31 @@ var (
 
 type walk struct {
 	*sitetest.Site
-	document gjson.Result
+	document sample.Document
 	people   map[string]*sitetest.User // by username: each role, and "owner"
 	made     map[string]string         // an entity of each kind that nothing has changed yet
 }
 
 func TestEveryRouteKeepsItsRule(t *testing.T) {
 	w := walk{Site: sitetest.Start(t), people: map[string]*sitetest.User{}, made: map[string]string{}}
-	w.document = gjson.ParseBytes(w.Stranger.OK("GET /openapi.json", nil).Body)
+	w.document = sample.Document{Result: gjson.ParseBytes(w.Stranger.OK("GET /openapi.json", nil).Body), Now: w.Now}
 	w.people["owner"], w.people["stranger"] = w.SignUp("owner", access.Creator), w.Stranger
 	for _, role := range roles {
 		w.people[string(role)] = w.SignUp(string(role), role)
 	}
-	paths := w.document.Get("paths").Map()
-	require.Greater(t, len(paths), 50)
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		paths[path].ForEach(func(method, op gjson.Result) bool {
-			w.route(t, strings.ToUpper(method.Str)+" "+strings.TrimPrefix(path, httpapi.Prefix), op)
-			return true
-		})
+	require.Greater(t, len(w.document.Get("paths").Map()), 50)
+	for route, op := range w.document.Routes() {
+		w.route(t, route, op)
 	}
+}
+
+// call sends a request that is well formed, so that it is the route's rule that answers and not its validation.
+func (w walk) call(name, route string, op gjson.Result, id string) *sitetest.Answer {
+	r := w.document.Request(strings.Replace(route, "{id}", cmp.Or(id, "{id}"), 1), op)
+	if r.MediaType != "" && r.MediaType != "application/json" {
+		r.Body = client.Body{Reader: strings.NewReader("x"), Type: r.MediaType}
+	}
+	return w.people[name].Call(r.Route, r.Body, r.Headers...)
 }
 
 func (w walk) route(t *testing.T, route string, op gjson.Result) {

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"storyhall/deploy/local"
+)
+
+// timedSite is a stocked site in the race wide.
+type timedSite struct {
+	*stocked
+	flags   []string // of the node that gets the requests
+	moved   timing   // how it came to the cluster
+	feedURL string   // a podcast to import, with audio at any path under it
+}
+
+func (r *rig) timedSites() (small, large *timedSite) {
+	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			fmt.Fprint(w, podcastFeed)
+		} else {
+			must(w.Write(freshAudio()))
+		}
+	}))
+	r.stops = append(r.stops, host.Close)
+	sites := []*timedSite{{stocked: r.copied(smallSize())}, {stocked: r.copied(largeSize())}}
+	if *onCluster {
+		r.moveToCluster(sites)
+	}
+	for _, s := range sites {
+		s.flags, s.feedURL = append(s.flags, "--data", s.data, "--fetch-private"), host.URL
+		s.More["category"] = s.Categories
+		s.site = r.product(s.flags...)
+		s.caughtUp()
+	}
+	return sites[0], sites[1]
+}
+
+// moveToCluster moves stopped sites to servers that they share, and starts the writer of each.
+func (r *rig) moveToCluster(sites []*timedSite) {
+	rack := local.NewRack(r.folder("rack"))
+	r.stops = append(r.stops, rack.Close)
+	engines := must(rack.Engines(len(sites)))
+	for i, s := range sites {
+		user, writer := fmt.Sprint("site", i), r.folder("writer")
+		s.moved = r.command(nil, "move", "--data", s.data, "--to-data", writer,
+			"--to-nats", engines.NATS.URLs(user), "--to-s3", rack.S3URL(engines.S3, user))
+		if s.moved.failed {
+			panic(s.moved.note)
+		}
+		check(os.RemoveAll(s.data))
+		// With every server on one machine, a lease must outlast a busy moment.
+		flags := append(engines.Flags(user, i, user), "--lease", "1m", "--fetch-private")
+		r.product(append(slices.Clip(flags), "--data", writer)...).caughtUp()
+		s.flags, s.data = append(flags, "--reads-only"), r.folder("forwarder")
+	}
+}
+
+// operatorKey returns the key that recovers an account.
+func (s *timedSite) operatorKey() string {
+	return string(must(os.ReadFile(filepath.Join(s.data, "operator.key"))))
+}
