@@ -11,6 +11,7 @@ import (
 
 	"storyhall/internal/access"
 	"storyhall/internal/client"
+	"storyhall/internal/moderation/moderationtest"
 	"storyhall/test/sitetest"
 )
 
@@ -140,6 +141,25 @@ func TestAReportGoesToTheModerators(t *testing.T) {
 	s.Admin.OK("PUT /admin/word-list", M{"words": []string{"赌博"}})
 	listed := ann.OK("POST /posts", M{"text": "来赌博"}).Has(M{"status": "rejected"}).ID()
 	bob.Call("PUT /posts/"+listed+"/like", nil).Refused(404, "no_such_post")
+}
+
+func TestAPostInReviewIsItsAuthorsAlone(t *testing.T) {
+	mock := moderationtest.Start(t)
+	s := sitetest.Start(t, mock.Flags()...)
+	ann, bob := s.SignUp("ann"), s.SignUp("bob")
+	bob.OK("PUT /users/"+ann.ID+"/follow", nil)
+	doubted := ann.OK("POST /posts", M{"text": "[review]"}).Has(M{"status": "in_review"}).ID()
+	fine := ann.OK("POST /posts", M{"photo_ids": []string{uploadPostPhoto(ann).ID()}}).ID()
+	s.Eventually("one passes, and the other is queued", func() bool {
+		return bob.Call("GET /posts/"+fine, nil).Status == 200 && reviewQueue(s).Int("total") == 1
+	})
+	require.Equal(t, 1, mock.Calls("ImageModeration"))
+	bob.Call("GET /posts/"+doubted, nil).Refused(404, "no_such_post")
+	require.Equal(t, []string{fine}, bob.OK("GET /me/feed", nil).Strings("items.#.id"))
+	require.Contains(t, string(ann.Fetch("GET /posts/"+doubted).Is(200).Body), "In review")
+
+	s.ApproveAll() // it takes its place now, so no reader has paged past it
+	require.Equal(t, []string{doubted, fine}, bob.OK("GET /me/feed", nil).Strings("items.#.id"))
 }
 
 func TestPostsFollowsAndPointsAreDownloadedAndErased(t *testing.T) {
