@@ -1,17 +1,15 @@
-import { find, toast } from "./dom.js";
+import { toast } from "./dom.js";
 import { visit } from "./navigation.js";
 import { t } from "./text.js";
 
 /**
- * Asks the device where it is when the form's [data-locate] is pressed. A form with data-to goes there, to what is
- * near; any other has its lat and lon filled in.
- * @param {HTMLFormElement} form
+ * Asks the device where it is. A button with data-to goes there, to what is near; any other fills in its form's lat and lon.
+ * @param {HTMLButtonElement} button
  */
-export default function locate(form) {
-  const button = find(form, "[data-locate]", HTMLButtonElement);
+export default function locate(button) {
   /** @param {string} name */
-  const control = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  const { to } = form.dataset;
+  const control = (name) => /** @type {HTMLInputElement} */ (button.form?.elements.namedItem(name));
+  const { to } = button.dataset;
   /** @param {Record<string, string>} near */
   const go = (near) => visit(`${to}?${new URLSearchParams({ ...near, kind: control("kind").value })}`);
 
