@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -65,6 +66,9 @@ func (p *Page) distance(metres float64) string {
 	}
 	return p.T("venues.kilometres", "N", fmt.Sprintf("%.0f", metres/1000))
 }
+
+// dotted joins two texts, either of which may be empty.
+func dotted(a, b string) string { return strings.Trim(a+" · "+b, " ·") }
 
 func venuesBy(name, value string) templ.SafeURL {
 	return templ.URL("/venues?" + url.Values{name: {value}}.Encode())

@@ -9,7 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"storyhall/commands/commandstest"
+	"storyhall/events"
 	"storyhall/internal/access"
+	"storyhall/projections/audit"
 	"storyhall/test/sitetest"
 )
 
@@ -153,4 +156,24 @@ func TestVouchersFollowTheirVenue(t *testing.T) {
 	ann.Await(order, "status", "refunded")
 	require.Equal(t, 5000, ann.Balance())
 	s.Admin.Call("POST /venues/"+venue+"/reopen", nil).Refused(409, "venue_taken_down")
+}
+
+func TestTheAuditFindsVouchersThatWereOversoldOrUsedTwice(t *testing.T) {
+	on, terms := commandstest.On, events.VoucherTerms{Stock: 1, ExpiresAt: commandstest.Start.Add(time.Hour)}
+	s := commandstest.Given(t, on("tea", events.VoucherIssued{VoucherTerms: terms}))
+	for _, user := range []string{"ann", "bob"} {
+		claim := events.VoucherClaim{Voucher: "tea", User: user}
+		s.Given(on(user, events.OrderPlaced{Buyer: user, Offer: events.Offer{Kind: "voucher", Lines: []events.Line{{Item: "tea"}}}}),
+			on(user, events.VoucherDelivered{VoucherClaim: claim}), on(user, events.OrderCompleted{}))
+	}
+	used := events.VoucherRedeemed{VoucherClaim: events.VoucherClaim{Voucher: "tea", User: "ann"}}
+	s.Given(on("ann", used), on("ann", used), on("tea", events.VoucherExpired{}))
+
+	report, err := audit.Run(t.Context(), s.Log, s.Now())
+	require.NoError(t, err)
+	require.Equal(t, []string{
+		"order bob is beyond the stock of its voucher, or the limit for one person",
+		"the voucher of order ann was redeemed when it was used, refunded or expired",
+		"the voucher of order bob has expired unused, and nothing will refund it",
+	}, report.Findings)
 }
