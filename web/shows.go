@@ -154,7 +154,7 @@ func wallClock(t time.Time) string {
 	return t.Format(live.WallClock)
 }
 
-func placeOf(v readapi.ShowVenue) string { return strings.Trim(v.City+" · "+v.Name, " ·") }
+func placeOf(v readapi.ShowVenue) string { return dotted(v.City, v.Name) }
 
 // cityChips returns the cities with most shows, and the one that is chosen.
 func cityChips(counts map[string]int, chosen string) []string {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"storyhall/commands"
-	. "storyhall/commands/commandstest"
+	"storyhall/commands/commandstest"
 	"storyhall/commands/orders"
 	"storyhall/commands/venues"
 	"storyhall/events"
@@ -17,15 +17,15 @@ import (
 )
 
 // sale is a flash sale of a stock that starts in an hour, ends in two and expires in three.
-func sale(t *testing.T, stock, limit int) *Story {
+func sale(t *testing.T, stock, limit int) *commandstest.Story {
 	terms := events.VoucherTerms{
 		Title: "Tea", Price: 100, FaceValue: 200, Stock: stock, LimitPerUser: limit,
-		StartsAt: Start.Add(time.Hour), EndsAt: Start.Add(2 * time.Hour), ExpiresAt: Start.Add(3 * time.Hour),
+		StartsAt: commandstest.Start.Add(time.Hour), EndsAt: commandstest.Start.Add(2 * time.Hour), ExpiresAt: commandstest.Start.Add(3 * time.Hour),
 	}
-	return With(t, sagas.All).Given(
-		On("teahouse", events.VenueCreated{Owner: "olga"}), On("teahouse", events.VenueApproved{}),
-		On("tea", events.VoucherIssued{Venue: "teahouse", VoucherTerms: terms}), On("tea", events.VoucherApproved{}),
-		On("ann", events.WalletGifted{Transfer: ledger.Move(100_000, ledger.Credits, ledger.Gift.Of("ann"))}))
+	return commandstest.With(t, sagas.All).Given(
+		commandstest.On("teahouse", events.VenueCreated{Owner: "olga"}), commandstest.On("teahouse", events.VenueApproved{}),
+		commandstest.On("tea", events.VoucherIssued{Venue: "teahouse", VoucherTerms: terms}), commandstest.On("tea", events.VoucherApproved{}),
+		commandstest.On("ann", events.WalletGifted{Transfer: ledger.Move(100_000, ledger.Credits, ledger.Gift.Of("ann"))}))
 }
 
 // claiming claims some in one command, and so in one millisecond, and notes their codes.
@@ -43,7 +43,7 @@ func claiming(count int, codes *[]string) func(*commands.Tx) error {
 }
 
 func redeeming(code string) func(*commands.Tx) error {
-	return Sending(venues.Redeem, venues.RedeemCode{OneVenue: venues.OneVenue{ID: "teahouse"}, Code: code})
+	return commandstest.Sending(venues.Redeem, venues.RedeemCode{OneVenue: venues.OneVenue{ID: "teahouse"}, Code: code})
 }
 
 func TestAClaimIsFourEventsAndARefusalNone(t *testing.T) {

@@ -17,7 +17,7 @@ type Env struct {
 
 type commandLine struct {
 	Serve   Serve   `cmd:"" help:"Run a site."`
-	Import  Import  `cmd:"" help:"Import albums from a folder, an RSS feed, JSON Lines or CSV."`
+	Import  Import  `cmd:"" help:"Import albums from a folder, an RSS feed, JSON Lines or CSV; or venues."`
 	Replay  Replay  `cmd:"" help:"Rebuild views and indexes from the log, while the site serves."`
 	Move    Move    `cmd:"" help:"Copy a stopped site to other engines: from a folder to a cluster, between logs, or back."`
 	Backup  Backup  `cmd:"" help:"Write all that can't be rebuilt to one file, while the site serves."`
