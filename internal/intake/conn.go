@@ -85,7 +85,14 @@ func (c *conn) Write(p []byte) (int, error) {
 func (c *conn) ReadFrom(from io.Reader) (int64, error) {
 	if part, ok := from.(*io.LimitedReader); ok {
 		if _, isFile := part.R.(syscall.Conn); isFile {
-			return c.send(func() (int64, error) { return c.TCPConn.ReadFrom(part) })
+			return c.send(func() (int64, error) {
+				left := part.N
+				n, err := c.TCPConn.ReadFrom(part)
+				if n != left-part.N { // the file system has no sendfile, and more was read than sent
+					err = io.ErrShortWrite
+				}
+				return n, err
+			})
 		}
 	}
 	return io.Copy(struct{ io.Writer }{c}, from)

@@ -53,6 +53,8 @@ func moves(t *testing.T, rack *local.Rack, nats, anotherSite string) {
 	require.ErrorContains(t, move(toCluster...), "served since")
 	require.ErrorContains(t, move("--data", s.Dir, "--to-data", t.TempDir()), "the log that the site last ran on")
 
+	require.ErrorContains(t, move("--data", s.Dir, "--nats", nats, "--to-data", t.TempDir()), "give --s3")
+
 	b := racktest.Started(broker.Connect(nats, slog.New(slog.DiscardHandler)))(t)
 	defer b.Close()
 	require.NoError(t, racktest.Started(vault.OpenJetStream(t.Context(), b))(t).Erase(t.Context(), "gone"))

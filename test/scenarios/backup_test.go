@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -112,6 +114,23 @@ func TestRestoreRefusesDamageAndAPlaceThatHoldsData(t *testing.T) {
 	kept, _ := filepath.Glob(file + "*")
 	require.Equal(t, []string{file}, kept)
 	require.NoError(t, empty.Restore(file), "a backup that fails leaves the one before")
+	require.ErrorContains(t, empty.Restore(file), "holds data")
+}
+
+func TestHalfARestoreIsNeverServed(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
+	s := start(t)
+	s.Publish(paidAlbum, "one")
+	file, half := s.BackUp(), sitetest.New(t)
+	// The first file is refused, after the keys are there.
+	bucket := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Trim(r.URL.Path, "/") != "media" {
+			w.WriteHeader(http.StatusForbidden)
+		}
+	}))
+	defer bucket.Close()
+	require.ErrorContains(t, half.Restore(file, "--s3", strings.Replace(bucket.URL, "://", "://key:secret@", 1)+"/media"), "empty the place")
+	require.ErrorContains(t, half.Serve(), "did not finish")
 }
 
 func TestRemovalsWaitForABackupAndALaterOneLacksTheErased(t *testing.T) {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,7 +120,10 @@ func move(ctx context.Context, from, to *site) (*backup.Tally, error) {
 			return nil, err
 		}
 	}
-	return tally, nil
+	return tally, to.notePlace(ctx, func(note *placeNote) error {
+		note.Media = cmp.Or(note.Media, to.mediaPlace()) // one that the old place shares stays, so that the move can be repeated
+		return nil
+	})
 }
 
 func lacking(ctx context.Context, from, to *site) (span backup.Span, err error) {

@@ -51,9 +51,12 @@ var errHalfRestored = errors.New("a restore to this place did not finish: empty 
 // settle refuses to serve half a restore, and notes where the media are.
 func (s *site) settle(ctx context.Context) error {
 	return s.notePlace(ctx, func(note *placeNote) error {
-		if note.Media = s.mediaPlace(); note.Restoring {
+		if note.Restoring {
 			return errHalfRestored
+		} else if note.Media != "" && note.Media != s.mediaPlace() {
+			s.logger.Warn("the media store has changed; unless the files were moved, check --s3", "was", note.Media, "is", s.mediaPlace())
 		}
+		note.Media = s.mediaPlace()
 		return nil
 	})
 }
