@@ -167,5 +167,7 @@ func soleFolder(t *testing.T, nats string) {
 	first := sitetest.Start(t, "--nats", nats)
 	album, _ := first.Publish(M{"title": "三国演义"}, "one")
 	first.Stop()
-	sitetest.Start(t, "--nats", nats).Admin.Upload(album, "two.wav", sitetest.Tone(1e9)).Refused(503, "unavailable")
+	second := sitetest.Start(t, "--nats", nats)
+	second.Admin.Upload(album, "two.wav", sitetest.Tone(1e9)).Refused(503, "unavailable")
+	second.Admin.Call("GET /admin/backup", nil).Refused(503, "unavailable")
 }
