@@ -29,7 +29,7 @@ func FuzzCommit(f *testing.F) {
 		if c.Verify(c.Start()) == nil {
 			require.EqualValues(t, bytes.Count(c.Body, []byte{'\n'}), c.Events)
 		}
-		decoded, err := DecodeCommit(c)
+		decoded, err := DecodeCommit(c.Start().Next(c.Body)) // as if it had passed, which no changed body does
 		if err != nil {
 			return
 		}

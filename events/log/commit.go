@@ -82,7 +82,7 @@ func (c Commit) Verify(previous Checkpoint) error {
 		return fmt.Errorf("%w: commit %d does not continue commit %d", ErrDamaged, c.Commit, previous.Commit)
 	}
 	previous.Log = c.Log
-	if previous.Next(c.Body).Checkpoint != c.Checkpoint {
+	if next := previous.Next(c.Body); next.Checkpoint != c.Checkpoint || next.Events != c.Events {
 		return fmt.Errorf("%w: commit %d does not match its hash", ErrDamaged, c.Commit)
 	}
 	return nil
