@@ -180,3 +180,19 @@ func TestARealPlanSellsOut(t *testing.T) {
 	}
 	require.Len(t, sold, show.Int("plan.seats"))
 }
+
+func TestAStadiumIsStoredInPages(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	id := s.Admin.PutOn(M{
+		"layout": M{"sections": []M{{"name": "S", "rows": 500, "seats": 100}}}, "tiers": []M{{"name": "Stands", "price": 0, "category": "S"}},
+	})
+	require.Greater(t, s.Stranger.OK("GET /shows/"+id, nil).Int("plan.pages"), 1)
+	far := []string{"S-41-96", "S-41-97", "S-500-100"} // the first two are in different documents
+	s.Admin.Book(id, M{"seat_ids": far, "quantity": 2}).Is(201)
+	s.Restart()
+	for _, seat := range far {
+		s.Admin.Book(id, M{"seat_ids": []string{seat}}).Refused(409, "sold_out")
+	}
+	require.Equal(t, "[49995]", remaining(s, id))
+}
