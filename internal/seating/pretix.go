@@ -7,8 +7,10 @@ import (
 	"errors"
 	"io"
 	"math"
+	"reflect"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxValues bounds the memory that decoding takes. A seat is about seven values.
@@ -109,18 +111,23 @@ func Read(from io.Reader) (*Plan, error) {
 	return Parse(file)
 }
 
+var jsonKinds = map[reflect.Kind]string{reflect.Float64: "a number", reflect.String: "a string", reflect.Slice: "a list", reflect.Struct: "an object"}
+
 func decode(file []byte) (given pretixPlan, err error) {
 	if len(file) > MaxFileBytes || bytes.Count(file, []byte(",")) > maxValues {
 		return given, ErrPlan.Withf("The plan is too large: it may have %d MB and %d seats at most.", MaxFileBytes>>20, MaxSeats)
+	}
+	if !utf8.Valid(file) {
+		return given, ErrPlan.Withf("The plan is not in UTF-8. Save it again in that encoding.")
 	}
 	file = bytes.TrimPrefix(file, []byte("\ufeff"))
 	err = json.Unmarshal(file, &given)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(file[:min(int(syntax.Offset), len(file))], []byte("\n"))
-		return given, ErrPlan.Withf("The plan is not JSON in UTF-8, or is cut short: %v on line %d.", syntax, line)
+		return given, ErrPlan.Withf("The plan is not JSON, or is cut short: %v on line %d.", syntax, line)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return given, ErrPlan.Withf("The plan's %s can't be this: %.30s.", strings.ToLower(wrong.Field), wrong.Value)
+		return given, ErrPlan.Withf("The plan's %s must be %s, and is this: %.30s.", strings.ToLower(wrong.Field), jsonKinds[wrong.Type.Kind()], wrong.Value)
 	}
 	if err != nil || given.Zones == nil {
 		return given, ErrPlan.Withf("This is not a seating plan in the pretix format, which is an object with zones, rows and seats.")

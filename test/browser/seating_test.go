@@ -139,6 +139,15 @@ func TestWaitingForMyTurn(t *testing.T) {
 	b.See("It is your turn").See("Tap to zoom")
 }
 
+func TestJoiningBeforeTheSale(t *testing.T) {
+	s := sitetest.Start(t)
+	id := s.Admin.PutOn(M{"sale_starts_at": s.Now().Add(time.Hour)})
+	s.Admin.OK("PUT /shows/"+id+"/waiting-room", M{"per_minute": 1})
+	b := browsertest.Open(s).Go("/shows/" + id).See("Log in to join")
+	b.LogIn("admin").Go("/shows/" + id).Press("Join the waiting room").See("Your place will be drawn").See("59:").Shot("room-early")
+	require.NotContains(t, browsertest.Eval[string](b, "document.body.innerText"), "ahead of you")
+}
+
 // filmOf writes a video, for Chromium's fake camera, that shows a QR code.
 func filmOf(t *testing.T, text string) string {
 	const width, height = 640, 480
@@ -163,7 +172,7 @@ func TestADoorScansLooksUpAndIsRevoked(t *testing.T) {
 	link := s.Admin.OK("GET /shows/"+id+"/doors", nil)
 	b.Click(".dropdown summary").Press("Log out").See("Log in")
 
-	b.Go("/door/" + link.Str("items.0.token")).Press("Scan with the camera").See("✓ Admitted").See("marguerite").Shot("door-scanned").Press("Stop the camera")
+	b.Go("/door/" + link.Str("items.0.token")).Press("Scan with the camera").See("✓ Admitted").See("marguerite").Shot("door-scanned").Press("Stop the camera").See("Scan with the camera")
 	b.Fill("guest", codes[0]).Press("Check").See("Already admitted").See("· North gate")
 	b.Fill("guest", "Margu").Press("Check").See("Admit").Shot("door-again").Press("Admit").See("✓ Admitted")
 	s.Admin.OK("GET /shows/"+id+"/figures", nil).Has(M{"total.admitted": 2})

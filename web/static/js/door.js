@@ -120,9 +120,11 @@ function watchCamera(page, route, left, admit) {
   left.addEventListener("abort", () => running?.abort());
   button.addEventListener("click", async () => {
     if (running) return running.abort();
-    running = new AbortController();
+    const camera = (running = new AbortController());
     [video.hidden, button.textContent] = [false, t("door.stop")];
-    await scan(video, route, running.signal, saw, troubled).catch(() => troubled(isSecureContext ? t("door.no_camera") : t("door.needs_https")));
-    [video.hidden, button.textContent, running] = [true, t("door.scan"), undefined];
+    camera.signal.addEventListener("abort", () => ([video.hidden, button.textContent, running] = [true, t("door.scan"), undefined]));
+    await scan(video, route, camera.signal, saw, troubled)
+      .catch(() => camera.signal.aborted || troubled(isSecureContext ? t("door.no_camera") : t("door.needs_https")));
+    camera.abort();
   });
 }

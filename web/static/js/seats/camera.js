@@ -38,6 +38,7 @@ export async function scan(video, route, stopped, saw, troubled) {
   const stream = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: { ideal: 1280 } } });
   const awake = navigator.wakeLock?.request().catch(() => null);
   try {
+    stopped.throwIfAborted();
     video.srcObject = stream;
     await video.play();
     const read = await reader(video, route);
