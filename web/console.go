@@ -44,6 +44,10 @@ func MountConsole(pages *Pages, queries readapi.Console) {
 	c := console{queries}
 	pages.Link(ConsoleMenu, Link{0, "/console", "console.overview", "", access.Moderator})
 	pages.Handle("/console", access.Moderator, c.overview)
+	pages.Link(ConsoleMenu, Link{20, "/console/money/orders", "orders.title", "", access.Administrator})
+	pages.Link(ConsoleMenu, Link{21, "/console/money/refunds", "refunds.title", "", access.Administrator})
+	pages.Link(ConsoleMenu, Link{46, "/console/money/plans", "plans.title", "", access.Administrator})
+	pages.Link(ConsoleMenu, Link{47, "/console/review/words", "review.words", "", access.Moderator})
 	part := func(place int, path, title string, render Render) {
 		pages.Link(ConsoleMenu, Link{place, "/console/" + path, title, "", access.Administrator})
 		pages.Handle("/console/"+path, access.Administrator, render)

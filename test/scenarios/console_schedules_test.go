@@ -193,3 +193,25 @@ func TestOnlyMediaThatNothingRefersToIsRemoved(t *testing.T) {
 	require.Len(t, replaced, 7)
 	require.Equal(t, slices.DeleteFunc(all, func(key string) bool { return key == orphan || slices.Contains(replaced, key) }), files())
 }
+
+func TestAFailedAuditRaisesAnAlertUntilOnePasses(t *testing.T) {
+	wechat, hook := paytest.StartWeChat(t, "wx1"), startWebhook(t)
+	s := start(t, append(wechat.Flags(), "--alert-webhook", hook.url, "--first-retry", "1ms")...)
+	ann := s.SignUp("ann")
+	order, _ := opened(ann, M{"kind": "topup", "amount": 1000}, "wechat")
+	wechat.With(func() { wechat.Failures["/close"] = slices.Repeat([]string{"500 SYSTEM_ERROR"}, 100) })
+	ann.OK("POST /orders/"+order+"/cancel", nil)
+	s.Advance(72 * time.Hour)
+	s.Eventually("the operator hears of both", func() bool {
+		return strings.Contains(hook.names(), "audit_failed") && strings.Contains(hook.names(), "dead_letters")
+	})
+	require.Contains(t, scheduleOf(s, "audit").Get("runs.0.summary").Str, order)
+
+	wechat.With(func() { wechat.Failures["/close"] = nil })
+	s.Admin.OK("POST /admin/dead-letter-retries", nil)
+	ann.Await(order, "status", "cancelled")
+	s.Admin.OK("POST /admin/schedules/audit/run", nil)
+	s.Eventually("it clears", func() bool {
+		return !s.Admin.OK("GET /admin/alerts", nil).Get(`items.#(name=="audit_failed")`).Exists()
+	})
+}

@@ -86,6 +86,9 @@ func TestTheHistoriesOfAnOrderAnAlbumAndAWallet(t *testing.T) {
 	ann := s.SignUp("ann").Credit(5000)
 	order := ann.Buy(album).ID()
 	s.Admin.OK("POST /orders/"+order+"/refund", nil)
+	for version := range 16 { // enough to close a chapter of the index
+		s.Admin.OK("PUT /admin/pages/terms", M{"zh": strings.Repeat("文", 49_000+version)})
+	}
 	s.Admin.OK("POST /admin/replays?projections=history", nil)
 
 	story := s.Admin.OK("GET /admin/history/"+order+"?as=subject", nil).Has(M{"entity.kind": "order", "items.0.actor": s.Admin.ID})
