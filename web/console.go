@@ -103,6 +103,7 @@ type concern struct {
 	Words, Detail string
 	Path          string
 	Urgent        bool
+	Alert         string // its name, if it is one
 }
 
 // alertPaths says where each alert is dealt with.
@@ -145,16 +146,16 @@ func (c console) overview(p *Page) (templ.Component, error) {
 // troubles returns the alerts that stand, and the projections and providers that fail.
 func (c console) troubles(p *Page) (concerns []concern) {
 	for _, a := range asked(p, readapi.Alerts, readapi.None{}).Items {
-		concerns = append(concerns, concern{p.wordsOr("alert."+a.Name, a.Title), a.Detail, alertPaths[a.Name], true})
+		concerns = append(concerns, concern{p.wordsOr("alert."+a.Name, a.Title), a.Detail, alertPaths[a.Name], true, a.Name})
 	}
 	for _, s := range c.Views.Report(p.Context()) {
 		if s.Failure != "" {
-			concerns = append(concerns, concern{p.T("concern.projection", "Name", s.Name), s.Failure, "/console/projections", true})
+			concerns = append(concerns, concern{p.T("concern.projection", "Name", s.Name), s.Failure, "/console/projections", true, ""})
 		}
 	}
 	for _, provider := range asked(p, c.ProviderList, readapi.None{}).Items {
 		if test := provider.Test; !test.OK && !test.TestedAt.IsZero() {
-			concerns = append(concerns, concern{p.T("concern.provider", "Name", p.providerName(provider)), test.Detail, "/console/providers", true})
+			concerns = append(concerns, concern{p.T("concern.provider", "Name", p.providerName(provider)), test.Detail, "/console/providers", true, ""})
 		}
 	}
 	return concerns
