@@ -10,5 +10,5 @@ import { refresh } from "./navigation.js";
 export default async function providers(list, left) {
   const tests = [...list.querySelectorAll("[data-untested]")].map((badge) => api(`POST /admin/providers/${badge.getAttribute("data-untested")}/test`));
   if (tests.length === 0) return;
-  await Promise.all(tests).then(() => left.aborted || refresh(), ({ message }) => toast(message));
+  await Promise.all(tests).then(() => (left.aborted ? undefined : refresh()), ({ message }) => toast(message));
 }
