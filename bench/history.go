@@ -24,7 +24,7 @@ func init() {
 			times := make([]time.Duration, 21)
 			for i := range times {
 				began := time.Now()
-				if status, body := s.fetch("/api/v1/admin/"+h[1], s.admin); status != http.StatusOK {
+				if status, body := s.fetch("/admin/"+h[1], s.admin); status != http.StatusOK {
 					panic(body)
 				}
 				times[i] = time.Since(began)
