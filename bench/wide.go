@@ -27,6 +27,8 @@ const enough = 2 * time.Second
 // timing is one call, or the median of several.
 type timing struct {
 	took  time.Duration
+	least time.Duration // of those that it is the median of
+	lag   time.Duration // from the answer until every view shows the change
 	bytes int64
 	note  string
 	// failed says that the work was not done, and the note says why.
@@ -102,7 +104,9 @@ func (j job) median(s *timedSite) timing {
 		}
 	}
 	slices.SortFunc(good, func(a, b timing) int { return cmp.Compare(a.took, b.took) })
-	return good[len(good)/2]
+	middle := good[len(good)/2]
+	middle.least = good[0].took
+	return middle
 }
 
 func (j job) attempt(s *timedSite) (t timing) {
@@ -114,14 +118,14 @@ func (j job) attempt(s *timedSite) (t timing) {
 	return j.call(s)
 }
 
-// unexplained reports whether the large site took over twice as long as the growth of the answer, or of the log for a
-// job that reads it all, explains. Half a millisecond is left for noise, and for a disk that the small site does not need.
+// unexplained reports whether even the fastest call on the large site took over twice as long as the growth of the
+// answer explains, or that of the log for a job that reads it all. Half a millisecond is left for noise.
 func (j job) unexplained(logGrowth float64) bool {
 	growth := max(1, float64(j.large.bytes)/float64(max(1, j.small.bytes)))
 	if j.wholeLog {
 		growth = max(1, logGrowth)
 	}
-	return !j.small.failed && !j.large.failed && float64(j.large.took) > 2*growth*float64(j.small.took)+float64(time.Millisecond/2)
+	return !j.small.failed && !j.large.failed && float64(j.large.least) > 2*growth*float64(j.small.took)+float64(time.Millisecond/2)
 }
 
 func printJobs(jobs []job, logGrowth float64) {
@@ -130,7 +134,11 @@ func printJobs(jobs []job, logGrowth float64) {
 	var grown, failed int
 	for _, j := range jobs {
 		notes := slices.Compact([]string{j.small.note, j.large.note})
-		if j.unexplained(logGrowth) {
+		lags := j.large.lag > 50*time.Millisecond+3*j.small.lag
+		if lags {
+			notes = append(notes, fmt.Sprintf("views follow after %d and %d ms", j.small.lag.Milliseconds(), j.large.lag.Milliseconds()))
+		}
+		if lags || j.unexplained(logGrowth) {
 			notes, grown = append(notes, "**GROWS**"), grown+1
 		} else if j.small.failed || j.large.failed {
 			failed++

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -90,7 +91,9 @@ func (p plan) try(s *timedSite) timing {
 	s.caughtUp()
 	position := s.position()
 	a := exchange(request)
-	measured := timing{took: a.took, bytes: a.bytes}
+	answered := time.Now()
+	s.caughtUp()
+	measured := timing{took: a.took, lag: time.Since(answered), bytes: a.bytes}
 	switch {
 	case (a.status == http.StatusNotFound || a.status == http.StatusForbidden) && p.by == "" && !t.changes: // it may be for the owner alone
 		p.by = "admin"

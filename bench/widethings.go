@@ -10,9 +10,9 @@ var things = map[string][]string{
 
 	"creator_application": {`newcomer PUT /me/creator-application {"pitch":"I tell stories."}`, "$newcomer"},
 
-	"category": {`admin POST /categories {"name":{"en":"$unique"}}`, "${.id}"},
-	"album": {`admin POST /albums {"title":"Tales","access":"paid","price":900}`, `admin POST /albums/${.id}/tracks @audio`,
-		`admin GET /studio/albums?limit=1`, `admin POST /albums/${.items.0.id}/publish`, "${.items.0.id}"},
+	"category":   {`admin POST /categories {"name":{"en":"$unique"}}`, "${.id}"},
+	"new_album":  {`admin POST /albums {"title":"Tales","access":"paid","price":900}`, `admin POST /albums/${.id}/publish`, "${.id}"},
+	"album":      {`admin POST /albums/$new_album/tracks @audio`, "$new_album"},
 	"track":      {`admin GET /albums/$album/tracks`, "${.items.0.id}"},
 	"upload":     {`admin POST /albums/$album/uploads`, "${.id}"},
 	"editor":     {`admin POST /albums/$album/invitations`, `other POST /invitations/accept {"token":"${.token}"}`, "$other"},
@@ -22,7 +22,7 @@ var things = map[string][]string{
 	"draft": {`admin PUT /admin/users/$other/roles {"roles":["creator"]}`, `admin DELETE /admin/trusted/$other`,
 		`other POST /albums {"title":"$unique"}`, `other POST /albums/${.id}/publish`, "${.id}"},
 
-	"quote":     {`fan POST /quotes {"kind":"album","album_id":"$album"}`, "${.quote}"},
+	"quote":     {`fan POST /quotes {"kind":"album","album_id":"$new_album"}`, "${.quote}"},
 	"order":     {`fan GET /me/orders`, "${.items.7.id}"},
 	"new_order": {`fan POST /orders {"quote":"$quote","pay_with":"wallet"}`, "${.id}"},
 	"coupon":    {`admin POST /admin/coupons ` + newCoupon, "${.id}"},
@@ -48,7 +48,7 @@ var things = map[string][]string{
 	"comment": {`other POST /albums/$album/comments {"text":"$unique"}`, "${.id}"},
 
 	"schedule": {"bloom"},
-	"timer":    {`admin GET /admin/timers`, "${.items.0.id}"},
+	"timer":    {`admin GET /admin/timers`, "${.items.0.name}"},
 	"history":  {"$other"},
 	"page":     {`admin PUT /admin/pages/refunds {"en":"$unique"}`, "refunds"},
 }

@@ -22,7 +22,6 @@ func BookRoutes(api *API) {
 	Get(api, "GET /admin/payouts", "Payouts, newest first", access.Administrator, Payouts)
 	Get(api, "GET /admin/statement", "The site's statement for a month", access.Administrator, MonthlyStatement)
 	Stream(api, "GET /admin/orders.csv", "Orders, a row for each line", access.Administrator, "text/csv; charset=utf-8", exportOrders)
-	Stream(api, "GET /admin/ledger.csv", "The ledger, a row for each leg", access.Administrator, "text/csv; charset=utf-8", api.exportLedger)
 }
 
 func init() {

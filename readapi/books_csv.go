@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"storyhall/events"
-	"storyhall/events/log"
+	"storyhall/internal/ids"
 	"storyhall/internal/money"
 	"storyhall/internal/order"
 	"storyhall/internal/table"
@@ -54,8 +54,12 @@ func exportOrders(w http.ResponseWriter, q *Query, in InMonth) error {
 	if err != nil {
 		return err
 	}
-	zone := q.Site().Zone()
-	for id := range orders.ByBuyer.All(q, "") {
+	// An order has the id of its quote, which is a little older.
+	zone, first, last := q.Site().Zone(), ids.Before(s.from.AddDate(0, 0, -1)), ids.Before(s.until.AddDate(0, 0, 1))
+	for id := range orders.ByBuyer.After(q, "", first) {
+		if in.Month != "" && id > last {
+			break
+		}
 		o := orders.Orders.Get(q, id)
 		if !s.covers(o.PlacedAt) {
 			continue
@@ -74,7 +78,7 @@ func exportOrders(w http.ResponseWriter, q *Query, in InMonth) error {
 }
 
 // exportLedger reads the log, as the audit does: the ledger is the record itself, and no view repeats it.
-func (api *API) exportLedger(w http.ResponseWriter, q *Query, in InMonth) error {
+func (c Console) exportLedger(w http.ResponseWriter, q *Query, in InMonth) error {
 	s, err := startSheet(w, q, in, "ledger", "event", "time", "type", "subject", "account", "amount", "currency", "note")
 	if err != nil {
 		return err
@@ -94,14 +98,9 @@ func (api *API) exportLedger(w http.ResponseWriter, q *Query, in InMonth) error 
 			s.Row(e.Position, e.Time.In(zone), e.Type, e.Subject, leg.Account, s.money(leg.Amount), s.currency, note)
 		}
 	}
-	return s.end(events.Read(q.Context(), api.Views.Feed.Log, log.Checkpoint{}, func(commits []events.Commit) error {
-		for _, c := range commits {
-			for _, e := range c.Events {
-				if d, moves := e.Data.(events.Movement); moves && s.covers(e.Time) {
-					write(e, d)
-				}
-			}
+	return s.end(c.Index.Around(q.Context(), s.from, s.until, func(e *events.Event) {
+		if d, moves := e.Data.(events.Movement); moves && s.covers(e.Time) {
+			write(e, d)
 		}
-		return nil
 	}))
 }

@@ -24,6 +24,7 @@ func (c Console) operationRoutes() {
 	Get(api, "GET /admin/audit", "Audit the whole log", access.Administrator,
 		func(q *Query, _ None) (audit.Report, error) { return audit.Run(q.Context(), api.Views.Feed.Log, q.Now) })
 	Stream(api, "GET /admin/events", "The events, as JSON Lines", access.Administrator, "application/jsonl", c.events)
+	Stream(api, "GET /admin/ledger.csv", "The ledger, a row for each leg", access.Administrator, "text/csv; charset=utf-8", c.exportLedger)
 	Stream(api, "GET /admin/profiles/{name}", "A profile of this node, for go tool pprof", access.Administrator, "application/octet-stream", profile)
 }
 

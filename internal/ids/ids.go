@@ -22,6 +22,13 @@ func New(now time.Time) string {
 	return encoding.EncodeToString(id[:])
 }
 
+// Before returns what sorts after the ids of every millisecond before t, and before all others.
+func Before(t time.Time) string {
+	var id [16]byte
+	binary.BigEndian.PutUint64(id[:], uint64(max(0, t.UnixMilli()))<<16)
+	return encoding.EncodeToString(id[:])[:Len-1]
+}
+
 // Digest spells the first 128 bits of a hash like an id.
 func Digest(hash []byte) string {
 	return encoding.EncodeToString(hash[:16])

@@ -36,9 +36,12 @@ func (s Sets) Range(r Reader, owner string, part Range) []string {
 }
 
 // All yields the owner's whole set, in order, reading it a page at a time.
-func (s Sets) All(r Reader, owner string) iter.Seq[string] {
+func (s Sets) All(r Reader, owner string) iter.Seq[string] { return s.After(r, owner, "") }
+
+// After is All from just past a member.
+func (s Sets) After(r Reader, owner, member string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		part := Range{Limit: 256}
+		part := Range{After: member, Limit: 256}
 		for {
 			members := s.Range(r, owner, part)
 			for _, part.After = range members {

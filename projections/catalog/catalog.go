@@ -74,8 +74,8 @@ func init() {
 	})
 	projections.On(Projection, func(v *projections.View, e *events.Event, d events.CategoriesSaved) {
 		for _, c := range d.Categories {
-			if Categories.Has(v, c.ID) {
-				for member := range Shelved.All(v, Shelf(c.ID, "")) {
+			for _, tag := range regrouped(Categories.Get(v, c.ID), c) {
+				for member := range Shelved.All(v, Shelf(c.ID, tag)) {
 					Changed.Touch(v, e, store.ID(member))
 				}
 			}
@@ -85,6 +85,27 @@ func init() {
 	projections.On(Projection, func(v *projections.View, e *events.Event, _ events.CategoryDeleted) {
 		Categories.Remove(v, e.Subject)
 	})
+}
+
+// regrouped returns the tags that have come, gone or moved to another group. No other change to a category changes
+// what the search index holds of its albums.
+func regrouped(before, after events.Category) (tags []string) {
+	groups := map[string][2]int{} // of each tag, before and after, counted from 1
+	for side, c := range []events.Category{before, after} {
+		for i, group := range c.TagGroups {
+			for _, tag := range group.Tags {
+				in := groups[tag.ID]
+				in[side] = i + 1
+				groups[tag.ID] = in
+			}
+		}
+	}
+	for tag, in := range groups {
+		if in[0] != in[1] {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
 }
 
 func list(v *projections.View, id string, change album.SetChange) {

@@ -42,6 +42,8 @@ type shop struct {
 	orders []string
 }
 
+var opening = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+
 func newShop(t *testing.T, commits int) *shop {
 	s, random := &shop{log: new(countedLog)}, rand.New(rand.NewPCG(1, 2))
 	s.Index = &Index{Feed: &events.Feed{Log: s.log}, Store: new(storetest.Map), Logger: slog.New(slog.DiscardHandler)}
@@ -58,6 +60,10 @@ func newShop(t *testing.T, commits int) *shop {
 				Transfer: ledger.Move(1, ledger.Wallet.Of(s.users[random.IntN(len(s.users))]), ledger.Clearing),
 			})
 			e.Position, e.Actor = uint64(len(s.all)+1), s.users[random.IntN(len(s.users))]
+			e.Time = opening.Add(time.Duration(len(s.orders)) * time.Hour)
+			if len(s.orders) == 4000 { // a clock that was set back
+				e.Time = opening
+			}
 			s.all = append(s.all, e)
 			require.NoError(t, events.NewEncoder(&body).Encode(e))
 		}
@@ -134,6 +140,34 @@ func TestTheIndexFindsWhatAScanFinds(t *testing.T) {
 	_, err := s.Latest(t.Context(), Filter{ID: s.orders[100]}, 0, 100)
 	require.NoError(t, err)
 	require.Less(t, s.log.commitsRead.Load(), uint64(4500-2*chapterPages*pageCommits+20*pageCommits))
+}
+
+func TestAPeriodIsReadWithoutTheChaptersOutsideIt(t *testing.T) {
+	s := newShop(t, 6500)
+	commitsRead := func(fromHour, untilHour time.Duration) uint64 {
+		from, until := opening.Add(fromHour*time.Hour), opening.Add(untilHour*time.Hour)
+		var want, got []uint64
+		note := func(positions *[]uint64, e *events.Event) {
+			if !e.Time.Before(from) && e.Time.Before(until) {
+				*positions = append(*positions, e.Position)
+			}
+		}
+		for _, e := range s.all {
+			note(&want, e)
+		}
+		s.log.commitsRead.Store(0)
+		require.NoError(t, s.Around(t.Context(), from, until, func(e *events.Event) { note(&got, e) }))
+		require.Equal(t, want, got)
+		return s.log.commitsRead.Load()
+	}
+	require.EqualValues(t, 6500, commitsRead(10, 20))
+	s.index(t)
+	const chapter = chapterPages * pageCommits
+	const open = 6500 % chapter
+	require.EqualValues(t, open, commitsRead(-20, -10))
+	require.EqualValues(t, open+2*chapter, commitsRead(0, 20))
+	require.EqualValues(t, open+2*chapter, commitsRead(4096, 4098))
+	require.EqualValues(t, open+chapter, commitsRead(5000, 7000))
 }
 
 func TestAnIndexOfAnotherLogIsBuiltAgain(t *testing.T) {

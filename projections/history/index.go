@@ -1,7 +1,7 @@
 // Package history finds the events that name an id, without reading the whole log and without a write for each event.
 //
 // The log is cut into pages of a few commits, and chapters of up to 256 pages. Once a chapter is full, the index stores
-// which ids each of its pages names, in 65 writes for about a thousand orders. A search reads one sixty-fourth of the
+// which ids each of its pages names, in 66 writes for about a thousand orders. A search reads one sixty-fourth of the
 // index, the pages that this points to, and the chapter that is still open. So it is right however far the index lags.
 package history
 
@@ -156,6 +156,7 @@ func (x *Index) Rebuild(ctx context.Context) error {
 type chapter struct {
 	bounds                 []log.Checkpoint // where it starts, and where each page ends
 	postings               []posting
+	period                 period
 	recent                 [1 << 10]posting // spares the sort most repeats
 	bytes, onPage, commits int
 }
@@ -175,6 +176,7 @@ func (c *chapter) add(commit events.Commit) (full bool) {
 		c.post(termOf(commit.Body[at:]), roleAfter(commit.Body[:at]))
 	}
 	for _, e := range commit.Events {
+		c.period.include(e.Time)
 		seatsOf(e, func(show string, seat int) {
 			if len(show) == ids.Len {
 				c.post(termOfSeat(show, seat), Any)
@@ -196,20 +198,25 @@ func (c *chapter) post(t term, role Role) {
 	}
 }
 
-// store writes the chapter's bounds, and a member of each set, which sorts by where the chapter starts.
+// store writes the chapter's bounds and its period, and a member of each set, which sorts by where the chapter starts.
 func (c *chapter) store(ctx context.Context, s store.Store) error {
 	bounds, err := json.Marshal(c.bounds)
 	if err != nil {
 		return err
 	}
 	start := c.bounds[0]
-	changes := []store.Change{{Key: boundsKey(start.Position), Value: bounds}}
+	c.period.After, c.period.Through = start, c.bounds[len(c.bounds)-1]
+	period, err := json.Marshal(c.period)
+	if err != nil {
+		return err
+	}
+	changes := []store.Change{{Key: boundsKey(start.Position), Value: bounds}, {Key: periods, Member: store.Rank(start.Position, string(period))}}
 	slices.Sort(c.postings)
 	for rest := slices.Compact(c.postings); len(rest) > 0; {
 		n, _ := slices.BinarySearch(rest, (rest[0]>>(8*postingBytes)+1)<<(8*postingBytes))
 		changes, rest = append(changes, store.Change{Key: rest[0].set(), Member: store.Rank(start.Position, pack(rest[:n]))}), rest[n:]
 	}
-	return s.Apply(ctx, space, start, c.bounds[len(c.bounds)-1], changes)
+	return s.Apply(ctx, space, start, c.period.Through, changes)
 }
 
 func boundsKey(start uint64) string { return "bounds/" + strconv.FormatUint(start, 10) }
