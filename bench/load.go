@@ -91,7 +91,12 @@ func (l load) run() result {
 	return result{perSecond: float64(l.count) / elapsed.Seconds(), p99: latencies[l.count*99/100]}
 }
 
-func (l load) drive(conn net.Conn, next *atomic.Int64, latencies []time.Duration) error {
+func (l load) drive(conn net.Conn, next *atomic.Int64, latencies []time.Duration) (err error) {
+	defer func() { // a panic here would end the program, and leave its servers running
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
 	answers := bufio.NewReaderSize(conn, 16<<10)
 	var body bytes.Buffer
 	for i := int(next.Add(1) - 1); i < l.count; i = int(next.Add(1) - 1) {

@@ -35,8 +35,7 @@ func (r *rig) timedSites() (small, large *timedSite) {
 	for _, s := range sites {
 		s.flags, s.feedURL = append(s.flags, "--data", s.data, "--fetch-private"), host.URL
 		s.More["category"] = s.Categories
-		s.site = r.product(s.flags...)
-		s.caughtUp()
+		s.site = r.product(s.flags...).built()
 	}
 	return sites[0], sites[1]
 }
@@ -56,9 +55,19 @@ func (r *rig) moveToCluster(sites []*timedSite) {
 		check(os.RemoveAll(s.data))
 		// With every server on one machine, a lease must outlast a busy moment.
 		flags := append(engines.Flags(user, i, user), "--lease", "1m", "--fetch-private")
-		r.product(append(slices.Clip(flags), "--data", writer)...).caughtUp()
+		r.product(append(slices.Clip(flags), "--data", writer)...).built()
 		s.flags, s.data = append(flags, "--reads-only"), r.folder("forwarder")
 	}
+}
+
+// built waits until a site that may lack its views, and so can't tell who calls, has them all.
+func (s *site) built() *site {
+	until("the site knows its administrator", func() bool {
+		status, _ := s.fetch("/admin/projections", s.admin)
+		return status == http.StatusOK
+	})
+	s.caughtUp()
+	return s
 }
 
 // operatorKey returns the key that recovers an account.
