@@ -11,7 +11,7 @@ import (
 	"storyhall/web"
 )
 
-func (s *site) wireListening(ctx context.Context) error {
+func (s *site) wireListening(context.Context) error {
 	queries := readapi.Listening{Catalog: s.catalog, Signals: signals.New[string](s.saveProgress)}
 	s.work(func(ctx context.Context) error { return queries.Signals.Run(ctx, s.logger) })
 
@@ -20,7 +20,7 @@ func (s *site) wireListening(ctx context.Context) error {
 	web.MountListening(s.pages, queries)
 	web.MountStatistics(s.pages)
 	web.MountApp(s.pages)
-	return s.wireCommunity(ctx)
+	return nil
 }
 
 func (s *site) saveProgress(ctx context.Context, waiting []progress.Signal) error {

@@ -43,5 +43,5 @@ func (s *site) wireOrders(ctx context.Context) error {
 	readapi.BookRoutes(s.queries)
 	readapi.ReconcileRoutes(s.queries, s.shop.Providers)
 	web.MountOrders(s.pages)
-	return s.wireShows(ctx)
+	return nil
 }
