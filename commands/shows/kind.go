@@ -102,6 +102,8 @@ func admit(tx *commands.Tx, o *events.OrderPlaced) *problem.Problem {
 		return orders.ErrNotForSale
 	} else if refusal := waitsInRoom(tx, o.Of, o.Buyer); refusal != nil && !granted { // the quote may be older than the room
 		return refusal
+	} else if holdsTooOften(tx, o) {
+		return ErrTooManyUnpaid
 	}
 	places := c.party(o.Lines).Places
 	for i, p := range places {
