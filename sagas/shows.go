@@ -71,3 +71,10 @@ func init() {
 	onTimer(shows.Offering, shows.Offer)
 	onTimer(shows.OfferExpiry, shows.ExpireOffer)
 }
+
+// A venue that is rejected or taken down is shown to nobody, so its shows stop selling until they are moved.
+func init() {
+	after[events.VenueRejected](shows.Evict)
+	after[events.VenueTakenDown](shows.Evict)
+	onTimer(shows.Eviction, shows.Evict)
+}

@@ -66,9 +66,11 @@ func conclude(tx *commands.Tx, id string, onEdit, onShow events.ShowChange) erro
 // Publish sends a show to review, which publishes it if it passes.
 func Publish(tx *commands.Tx, c One) (catalog.Outcome, error) {
 	s, err := Open(tx, c.ID)
-	if err == nil && !s.Listed() && s.Status != album.InReview {
+	if err == nil && !s.Offered() {
 		if _, err = checkedTiers(s, s.Tiers); err == nil && !s.StartsAt.After(tx.Now) {
 			err = problem.ErrInvalid.Withf("The show's start has passed. Give it a new date first.")
+		} else if err == nil && barred(tx, s.Venue) {
+			err = ErrVenueBarred
 		} else if err == nil {
 			tx.Emit(c.ID, events.ShowSubmitted{})
 			reviewAgain(tx, c.ID)
@@ -86,7 +88,7 @@ func Unpublish(tx *commands.Tx, c One) (catalog.Outcome, error) {
 	if err != nil {
 		return catalog.Outcome{}, err
 	}
-	if s.Listed() || s.Status == album.InReview {
+	if s.Offered() {
 		tx.Emit(c.ID, events.ShowUnpublished{})
 		reviewAgain(tx, c.ID)
 	}

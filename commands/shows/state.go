@@ -7,7 +7,6 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/identity"
 	"storyhall/events"
-	"storyhall/internal/album"
 	"storyhall/internal/problem"
 	"storyhall/internal/show"
 	"storyhall/internal/store"
@@ -36,7 +35,9 @@ var Owner = commands.OwnerOf("show", func(tx *commands.Tx, id string) (string, e
 
 func init() {
 	commands.Fold(func(s *commands.State, e *events.Event, _ events.ShowChange) {
+		fileAtVenue(s, e.Subject, store.Sets.Remove)
 		Tables.FoldShow(s, e)
+		fileAtVenue(s, e.Subject, store.Sets.Add)
 		switch e.Data.(type) {
 		case events.ShowSubmitted:
 			toCome.Add(s, Tables.Shows.Get(s, e.Subject).Owner, e.Subject)
@@ -52,7 +53,7 @@ func init() {
 	identity.HoldErasure(func(tx *commands.Tx, user string) error {
 		for id := range toCome.All(tx, user) {
 			s := Tables.Shows.Get(tx, id)
-			if s.Listed() || s.Status == album.InReview || hasTickets(Tables.Stock(tx, id)) {
+			if s.Offered() || hasTickets(Tables.Stock(tx, id)) {
 				return ErrShowsOpen
 			}
 		}

@@ -104,6 +104,9 @@ func (s *Show) Latest() events.ShowRevision {
 // Listed reports whether anyone may find the show.
 func (s *Show) Listed() bool { return s.Status == album.Published }
 
+// Offered reports whether the show is listed, or will be once it passes review.
+func (s *Show) Offered() bool { return s.Listed() || s.Status == album.InReview }
+
 // Public reports whether anyone may see the show's page.
 func (s *Show) Public() bool { return s.Listed() || s.Status == Cancelled && s.Announced }
 
