@@ -85,6 +85,20 @@ func MyTurn(q *Query, in ByID) (waitroom.Turn, error) {
 	return shows.Rooms.Turn(q, in.ID, q.Actor.ID, q.Now), err
 }
 
+func init() {
+	Download("waiting_rooms", func(q *Query) (any, error) {
+		type place struct {
+			ShowID string `json:"show_id"`
+			waitroom.Turn
+		}
+		all := []place{}
+		for id := range shows.Entered.All(q, q.Actor.ID) {
+			all = append(all, place{id, shows.Rooms.Turn(q, id, q.Actor.ID, q.Now)})
+		}
+		return all, nil
+	})
+}
+
 // ShowFigures is how a show is going.
 type ShowFigures struct {
 	Total       TierFigures   `json:"total"`

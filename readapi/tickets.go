@@ -71,6 +71,7 @@ type TicketShow struct {
 	PosterURL string    `json:"poster_url,omitempty"`
 	Moved     bool      `json:"moved,omitempty" doc:"Since the order"`
 	Cancelled bool      `json:"cancelled,omitempty"`
+	Hidden    bool      `json:"hidden,omitempty" doc:"Its page is not public"`
 }
 
 // TicketsOf returns the tickets of an order, if it has or had any. The caller must be one who may see them.
@@ -83,7 +84,7 @@ func TicketsOf(q *Query, o order.Order) (tickets []Ticket) {
 		q.Fail(err)
 		return nil
 	}
-	about := TicketShow{s.Title, s.TourID, s.StartsAt, s.Place, s.PosterURL, !o.PlacedAt.After(s.view.MovedAt), s.view.CalledOff}
+	about := TicketShow{s.Title, s.TourID, s.StartsAt, s.Place, s.PosterURL, !o.PlacedAt.After(s.view.MovedAt), s.view.CalledOff, !s.view.Public()}
 	for i, line := range o.Lines {
 		id, d := show.TicketID(o.ID, i), show.DetailOf(line)
 		t := Ticket{

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"regexp"
+
 	"github.com/a-h/templ"
 
 	"storyhall/internal/access"
@@ -52,4 +54,23 @@ func turnAt(p *Page, id string) waitroom.Turn {
 		turn.Status = waitroom.Admitted
 	}
 	return turn
+}
+
+// usualSeatLabel finds the English that orders keep where a plan has no words of its own for a row or a seat.
+var usualSeatLabel = regexp.MustCompile(`^(?:(.* · )|(.*), )?Row (.+?), (Seat )?(.+)$`)
+
+// seatWords puts a seat's label, or a ticket's title, in the page's language.
+func (p *Page) seatWords(label string) string {
+	m := usualSeatLabel.FindStringSubmatch(label)
+	if m == nil {
+		return label
+	}
+	tier, zone, row, seat, comma := m[1], m[2], m[3], m[5], p.T("seats.comma")
+	if zone != "" {
+		zone += comma
+	}
+	if m[4] != "" {
+		seat = p.T("seats.seat", "Number", seat)
+	}
+	return tier + zone + p.T("seats.row", "Name", row) + comma + seat
 }

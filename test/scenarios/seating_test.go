@@ -102,6 +102,7 @@ func TestAWaitingRoomLetsBuyersInAtItsRate(t *testing.T) {
 	late.OK("PUT "+room+"/me", nil).Has(M{"status": "waiting", "ahead": 2})
 	late.Call("POST /quotes", wish).Refused(409, "waiting_room")
 	late.Call("PUT /shows/"+id+"/wait", M{"quantity": 1}).Refused(409, "waiting_room")
+	late.OK("GET /me/data", nil).Has(M{"waiting_rooms.0.show_id": id, "waiting_rooms.0.status": "waiting"})
 	drawn := statuses()
 	require.ElementsMatch(t, []string{"admitted", "waiting", "waiting", "waiting"}, drawn)
 

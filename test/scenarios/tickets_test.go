@@ -49,6 +49,11 @@ func TestFromAQuoteToTheDoor(t *testing.T) {
 	o := ann.Wish(wish, "wallet").Is(201).Has(M{"status": "completed", "total": 350, "lines.0.title": "Stalls · Row 1, Seat 1"})
 	require.Equal(t, "[3,1]", remaining(s, id))
 	tickets := ticketsOf(ann).Has(M{"items.#": 4, "items.0.seat_id": "S-1-1", "items.0.order_id": o.ID(), "items.3.seat_id": "", "items.3.status": "valid"})
+	for _, page := range []string{"/me/tickets", "/me/orders/" + o.ID()} {
+		shown := string(ann.Fetch("GET "+page, "Accept-Language", "zh").Is(200).Body)
+		require.Contains(t, shown, "Stalls · 1排 1座")
+		require.NotContains(t, shown, "Row 1")
+	}
 	first := ann.OK("GET /me/tickets?limit=3", nil)
 	rest := ann.OK("GET /me/tickets?limit=3&cursor="+first.Str("next_cursor"), nil).Has(M{"next_cursor": ""})
 	require.Equal(t, tickets.Strings("items.#.id"), append(first.Strings("items.#.id"), rest.Strings("items.#.id")...))
@@ -200,6 +205,52 @@ func TestAHoldEndsAndALatePaymentGetsWhatIsLeft(t *testing.T) {
 	pay(picked.ID())
 	require.NotEqual(t, title, ann.Await(picked.ID(), "status", "completed").Str("lines.0.title"))
 	require.Equal(t, "[0,1]", remaining(s, id))
+}
+
+func TestAnAccountCannotRenewItsHoldsForEver(t *testing.T) {
+	t.Parallel()
+	wechat := paytest.StartWeChat(t, "wx1")
+	s := sitetest.Start(t, wechat.Flags()...)
+	ann, id, later := s.SignUp("ann").Credit(100), s.Admin.PutOn(nil), M{"pay_with": "wechat"}
+	var order string
+	for range 5 {
+		order = ann.Book(id, later).Is(201).ID()
+		ann.Await(order, "payment.state", "open")
+		ann.OK("POST /orders/"+order+"/cancel", nil)
+		ann.Await(order, "status", "cancelled")
+	}
+	ann.Book(id, later).Refused(409, "too_many_unpaid")
+	ann.Book(id, nil).Is(201)
+	ann.Book(s.Admin.PutOn(nil), later).Is(201)
+	require.Equal(t, 204, wechat.Notify(s.URL, wechat.Pay(order+"p1"), time.Now(), nil))
+	ann.Await(order, "status", "completed")
+	s.Advance(24 * time.Hour)
+	ann.Book(id, later).Is(201)
+}
+
+func TestShowsStopSellingWhenTheirVenueIsTakenDown(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	owner, ann := s.SignUp("owner", access.Creator), s.SignUp("ann").Credit(1000)
+	id, elsewhere := owner.PutOn(nil), owner.PutOn(nil)
+	venueOf := func(show string) string { return owner.OK("GET /shows/"+show, nil).Str("venue_id") }
+	venue := venueOf(id)
+	for range 51 { // more than a commit unpublishes
+		s.Admin.PutOn(M{"venue_id": venue})
+	}
+	ann.Book(id, nil).Is(201)
+	s.Admin.OK("POST /venues/"+venue+"/takedown", M{"reason": "It does not exist"})
+	s.Eventually("no show is listed there", func() bool { return s.Admin.OK("GET /venues/"+venue+"/shows", nil).Int("items.#") == 0 })
+	ann.Book(id, nil).Refused(409, "not_for_sale")
+	require.NotContains(t, string(ann.Fetch("GET /me/tickets/"+ticketsOf(ann).Str("items.0.id")).Is(200).Body), `href="/shows/`+id, "a link to a hidden page")
+	ann.Book(elsewhere, nil).Is(201)
+	require.Contains(t, string(owner.OK("GET /me/notices", nil).Body), "show_lost_venue")
+	owner.Call("POST /shows/"+id+"/publish", nil).Refused(409, "venue_barred")
+
+	owner.OK("POST /shows/"+id+"/move", M{"venue_id": venueOf(elsewhere), "starts_at": s.Now().Add(48 * time.Hour)})
+	owner.OK("POST /shows/"+id+"/publish", nil)
+	ann.Book(id, nil).Is(201)
+	ticketsOf(ann).Has(M{"items.#.status": `["valid","valid","valid"]`})
 }
 
 func TestOneIDGetsOneTicket(t *testing.T) {

@@ -19,6 +19,19 @@ function wishOf(track) {
 }
 
 /**
+ * Names a line of a quote. A top-up and a seat are named in the page's language.
+ * @param {unknown} kind
+ * @param {string} title
+ * @returns {string}
+ */
+function bought(kind, title) {
+  if (kind === "topup") return t("checkout.topup");
+  const [, tier = "", zone, row, usual, seat] = /^(?:(.* · )|(.*), )?Row (.+?), (Seat )?(.+)$/.exec(title) ?? [];
+  if (kind !== "tickets" || !row) return title;
+  return tier + [zone, t("seats.row", { Name: row }), usual ? t("seats.seat", { Number: seat }) : seat].filter(Boolean).join(t("seats.comma"));
+}
+
+/**
  * Returns the rows that show a quote.
  * @param {any} quote
  * @param {unknown} kind
@@ -28,7 +41,7 @@ function rowsOf({ title, lines, discounts = [], discount, total }, kind) {
   /** @type {[string, number][]} */
   const rows = lines.length > mostLines
     ? [[`${title} × ${lines.length}`, total + discount]]
-    : lines.map((/** @type {any} */ line) => [kind === "topup" ? t("checkout.topup") : line.title, line.price]);
+    : lines.map((/** @type {any} */ line) => [bought(kind, line.title), line.price]);
   for (const d of discounts) rows.push([`${t(`discount.${d.kind}`)} ${d.title ?? ""}`, -d.amount]);
   return [...rows, [t("checkout.total"), total]];
 }
