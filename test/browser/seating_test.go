@@ -64,6 +64,7 @@ func TestChoosingSeatsOnALiveMap(t *testing.T) {
 	b.Press("Buy these seats").See("Checkout").Press("Pay").See("Completed")
 	require.ElementsMatch(t, []string{"Stalls-A-7", "Stalls-A-8"}, fan.OK("GET /me/tickets", nil).Strings("items.#.seat_id"))
 	pressKeys(b.Go("/language/zh?next=/shows/"+id).See("点按可放大"), kb.Home).See("Stalls A排 9座").Shot("seats-zh")
+	b.Go("/shows/" + id + "/checkout?seat=Stalls-A-9").See("A排 9座")
 }
 
 func TestAStadiumsMapZoomsToItsSeats(t *testing.T) {
