@@ -42,7 +42,7 @@ type Kind struct {
 	Policy func(tx *commands.Tx, o order.Order, lines []int) error
 	// Spent refuses a refund that anybody on this site asks for, administrators too.
 	Spent func(tx *commands.Tx, o order.Order, lines []int) error
-	// Used keeps an order out of RefundAll, as its buyer has had what it bought.
+	// Used keeps an order out of RefundAll, as its buyer has had what it bought, and its share has been released.
 	Used func(tx *commands.Tx, o order.Order) bool
 
 	// Income is the account for what the seller does not get: ledger.Sales by default. A kind that delivers money

@@ -140,6 +140,9 @@ func bookOutside(tx *commands.Tx, o order.Order, p order.Payment, n payment.Refu
 // request reverses the split of a refund's lines and sets its amount aside. The site bears any difference.
 func request(tx *commands.Tx, o order.Order, d events.RefundRequested) {
 	cost, share := o.Worth(d.Lines)
+	if used := kinds[o.Kind].Used; used != nil && used(tx, o) {
+		o.Hold, o.RefundBy = "", "" // what is still held there belongs to other orders
+	}
 	bearer := ledger.Losses
 	if returnsMoney(o, d) {
 		bearer = ledger.Clearing

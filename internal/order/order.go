@@ -80,6 +80,9 @@ func (o *Order) Apply(e *events.Event) {
 		o.Total, _ = Sum(d.Lines)
 	case events.WalletDebited:
 		o.Paid, o.PayWith, o.FromGift = true, ByWallet, -ledger.SumOf(d.Legs, ledger.Gift)
+		if o.FromGift > 0 && o.Buyer == o.Seller { // or a seller could withdraw the site's gifts
+			o.SharePercent = int(money.Amount(o.SharePercent) * (o.Total - o.FromGift) / o.Total)
+		}
 	case events.Delivery:
 		o.Delivered, o.Reserved = true, false
 	case events.OrderCompleted:

@@ -177,3 +177,29 @@ func TestTheAuditFindsVouchersThatWereOversoldOrUsedTwice(t *testing.T) {
 		"the voucher of order bob has expired unused, and nothing will refund it",
 	}, report.Findings)
 }
+
+func TestOnlyMoneyThatWasEarnedAtAVenueIsPayable(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	owner, ann := s.SignUp("olga", access.Creator).Credit(800), s.SignUp("ann").Credit(1600)
+	venue, voucher := teaVoucher(owner, M{"limit_per_user": 0})
+	redeem := func(u *sitetest.User) string {
+		return owner.OK("POST /venues/"+venue+"/redemptions", M{"code": u.OK("GET /me/vouchers", nil).Str(`items.#(status=="unused").code`)}).Str("order_id")
+	}
+	payOut := func(amount int) *sitetest.Answer {
+		return s.Admin.Call("POST /admin/payouts", M{"user_id": owner.ID, "amount": amount})
+	}
+
+	claimVoucher(owner, voucher, "wallet").Is(201)
+	redeem(owner)
+	payOut(1).Refused(409, "above_payable") // the owner's credit does not become earnings
+
+	claimVoucher(ann, voucher, "wallet").Is(201)
+	claimVoucher(ann, voucher, "wallet").Is(201)
+	s.Admin.OK("POST /orders/"+redeem(ann)+"/refund", nil)
+	payOut(1).Refused(409, "above_payable") // the other is unused, and can still be refunded
+	redeem(ann)
+	payOut(560).Is(201)
+	output, err := s.Admin.Run("audit")
+	require.NoError(t, err, output)
+}
