@@ -33,7 +33,7 @@ func init() {
 		Automatic: true,
 		Content: func(tx *commands.Tx, id string) review.Content {
 			p := getPost(tx, id)
-			content := review.Content{Author: p.Author, Texts: []string{p.Body.Open(tx).Text}}
+			content := review.Content{Author: p.Author, Texts: []string{p.Body.Open(tx).Text}, Moderated: len(p.Photos) > 0}
 			for _, photo := range p.Photos {
 				large, _ := post.PhotoKeys(photo.ID)
 				content.Images = append(content.Images, large)

@@ -23,6 +23,8 @@ type Content struct {
 	Transcripts []string
 	// Album is the album that the item is, or is in, if any. A moderator can decide on all of an album at once.
 	Album string
+	// Moderated keeps an item of an Automatic kind from skipping the moderators, as the word list can't judge it.
+	Moderated bool
 }
 
 // Kind is a kind of item that is reviewed, such as an album or a comment.
@@ -78,7 +80,7 @@ func Judge(tx *commands.Tx, kind, id string) {
 		reject(tx, id, content.Author, events.ReviewRejected{Kind: kind, Reason: fmt.Sprintf(reason, word)})
 		return
 	}
-	exempt := Of(kind).Automatic || isTrusted(tx, content.Author)
+	exempt := Of(kind).Automatic && !content.Moderated || isTrusted(tx, content.Author)
 	if exempt && !provided.Get(tx, events.Site) {
 		tx.Emit(id, events.ReviewPassed{Kind: kind})
 		return

@@ -28,7 +28,8 @@ func TestPostingWithPhotosAndFollowing(t *testing.T) {
 	choose("a.png", "b.png", "a.png")
 	b.See("b.png: That is not a whole").Until(`document.querySelectorAll(".compose-photo").length == 2`).Shot("compose")
 	choose("a.png", "a.png", "a.png", "a.png", "a.png", "a.png", "a.png", "a.png")
-	b.See("nine photos at most").Press("Remove this photo").Press("Post").See("No comments yet").See("A <b>calm</b> crossing")
+	b.See("nine photos at most").Press("Remove this photo").Press("Post").See("In review").See("A <b>calm</b> crossing")
+	s.ApproveAll()
 	id := s.Stranger.OK("GET /posts", nil).Has(M{"items.0.photos.#": 8, "items.0.stars": 4, "items.0.about.id": album}).Str("items.0.id")
 
 	ann.OK("PUT /users/"+s.Admin.ID+"/follow", nil)

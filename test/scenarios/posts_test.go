@@ -47,7 +47,9 @@ func TestAPostHasPhotosATopicAndARating(t *testing.T) {
 	bob.Call("POST /posts", M{"photo_ids": photos[:1]}).Refused(404, "no_such_photo")
 	s.Admin.Call("POST /posts", M{"text": "Mine", "venue_id": venue, "stars": 5}).Refused(403, "own_rating")
 
-	id := ann.OK("POST /posts", M{"text": "Good <b>tea</b>", "photo_ids": photos[:9], "venue_id": venue, "stars": 4}).Has(M{"status": "published"}).ID()
+	id := ann.OK("POST /posts", M{"text": "Good <b>tea</b>", "photo_ids": photos[:9], "venue_id": venue, "stars": 4}).Has(M{"status": "in_review"}).ID()
+	bob.Call("GET /posts/"+id, nil).Refused(404, "no_such_post") // no word list can judge its photos
+	s.ApproveAll()
 	ann.Call("POST /posts", M{"photo_ids": photos[:1]}).Refused(404, "no_such_photo")
 	post := s.Stranger.OK("GET /posts/"+id, nil).Has(M{"text": "Good <b>tea</b>", "stars": 4, "author.name": "ann", "about.title": "Teahouse", "deletable": false})
 	require.Equal(t, photos[:9], post.Strings("photos.#.id"))
@@ -167,6 +169,7 @@ func TestPostsFollowsAndPointsAreDownloadedAndErased(t *testing.T) {
 	ann, bob := s.SignUp("ann"), s.SignUp("bob")
 	posted, loose, bobs := uploadPostPhoto(ann), uploadPostPhoto(ann), writePost(bob, "Hello")
 	id := ann.OK("POST /posts", M{"text": "My secret garden", "photo_ids": []string{posted.ID()}}).ID()
+	s.ApproveAll()
 	ann.OK("PUT /users/"+bob.ID+"/follow", nil)
 	bob.OK("PUT /users/"+ann.ID+"/follow", nil)
 	ann.OK("PUT /posts/"+bobs+"/like", nil)

@@ -12,6 +12,9 @@ func init() {
 		tea, walker := s.signUp("chake"), s.signUp("walker")
 		s.call(tea, "PATCH /me", object{"nickname": "老茶客", "intro": "哪里有书听，哪里就有我。"}, nil)
 		s.call(walker, "PATCH /me", object{"nickname": "Long walks", "intro": "One chapter for every mile."}, nil)
+		for _, p := range []person{tea, walker} { // or their photos would wait for a moderator
+			s.call(s.admin, "PUT /admin/trusted/"+p.ID, nil, nil)
+		}
 		everyone := []person{tea, walker, s.listener, s.creator}
 		for _, p := range everyone[:3] {
 			s.call(p, "PUT /users/"+s.creator.ID+"/follow", nil, nil)
