@@ -25,9 +25,11 @@ const (
 )
 
 var venueColumns = func() []table.Column {
-	all := columns("name venue title 名称 名稱 店名 场馆", "lat latitude 纬度 緯度", "lon lng long longitude 经度 經度", "id",
-		"kind type category 类型 分类", "city town 城市", "address 地址", "time_zone tz 时区", "intro description 简介",
-		"opening_hours hours 营业时间", "price average_price avg_price 人均 人均消费", "coordinates coordinate_system 坐标系")
+	all := columns("name venue venue_name shop_name title 名称 名稱 店名 场馆 场馆名称 店铺名称 门店名称 商户名称",
+		"lat latitude 纬度 緯度", "lon lng long longitude 经度 經度", "id", "kind type category 类型 類型 分类 分類 类别 類別",
+		"city town 城市", "address street_address 地址 详细地址 詳細地址", "time_zone tz 时区 時區", "intro description 简介 簡介 介绍",
+		"opening_hours opening_times hours 营业时间 營業時間",
+		"price average_price avg_price 人均 人均消费 人均消費 人均价格 人均(元) 人均消费(元)", "coordinates coordinate_system 坐标系")
 	for i := range 3 {
 		all[i].Required = true
 	}
@@ -44,7 +46,7 @@ type Venue struct {
 
 // Key returns what tells the venue from its owner's others. A spreadsheet may round the place by a few centimetres.
 func (v Venue) Key() string {
-	return cmp.Or(v.ID, fmt.Sprintf("%s\n%d,%d", v.Name, int(math.Round(v.Lat*1e6)), int(math.Round(v.Lon*1e6))))
+	return cmp.Or(v.ID, fmt.Sprintf("%s\n%d,%d", norm.NFKC.String(v.Name), int(math.Round(v.Lat*1e6)), int(math.Round(v.Lon*1e6))))
 }
 
 // VenueBatch is as many venues as one request imports.
@@ -73,7 +75,7 @@ func ReadVenues(name string, file io.Reader, system geo.System, o Options) (batc
 	if err == nil && len(rows) == 0 {
 		err = table.ErrUnreadable.Withf("The file has no rows.")
 	}
-	size := 0
+	size, seen := 0, map[string]string{}
 	for i, row := range rows {
 		where := fmt.Sprint("line ", row.Line)
 		if i > 0 && i == len(rows)-1 && total.MatchString(row.Get("name")) && row.Get("address") == "" {
@@ -84,6 +86,11 @@ func ReadVenues(name string, file io.Reader, system geo.System, o Options) (batc
 		if refusal != nil {
 			remarks = append(remarks, Rejection(where, refusal))
 			continue
+		}
+		if first, repeated := seen[v.Key()]; !repeated {
+			seen[v.Key()] = where
+		} else if v.ID == "" {
+			remarks = append(remarks, Remark{Where: where, Cause: "It has the name and the place of " + first + ", and is passed over."})
 		}
 		encoded, _ := json.Marshal(v) // it is only text and numbers that were parsed
 		if size += len(encoded); batches == nil || len(batches[len(batches)-1].Venues) == batchItems || size > venueBatchBytes {

@@ -8,6 +8,7 @@ import (
 
 	"storyhall/internal/geo"
 	"storyhall/projections"
+	"storyhall/projections/search"
 )
 
 const nearbyPage = 1024
@@ -53,6 +54,22 @@ func (n *Nearby) Find(r *projections.Reader, kind string, q geo.Query) ([]geo.Hi
 		return index.Nearest(q), nil
 	}
 	return nil, nil
+}
+
+// Among is Find for those venues alone that a search has found.
+func (n *Nearby) Among(r *projections.Reader, found []search.Hit, q geo.Query) ([]geo.Hit[*Card], error) {
+	if err := n.catchUp(r); err != nil {
+		return nil, err
+	}
+	n.mu.RLock()
+	defer n.mu.RUnlock()
+	var index geo.Index[*Card]
+	for _, hit := range found {
+		if card := n.cards[hit.ID]; card != nil {
+			index.Add(card.ID, card.Point, card)
+		}
+	}
+	return index.Nearest(q), nil
 }
 
 func (n *Nearby) current(r *projections.Reader) bool {

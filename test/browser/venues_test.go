@@ -33,7 +33,7 @@ func TestFromOpeningAVenueToRedeemingItsVoucher(t *testing.T) {
 	guest := browsertest.Open(s).LogIn("ann").Go("/venues").See("Flash sales").Shot("venues")
 	standAt(guest, `{latitude: 30.2428, longitude: 120.1641}`).Press("Near me").See("111 m").Shot("venues-near")
 	guest.Fill("name", "gavel").Until(`document.querySelector(".venue-finder").requestSubmit() ?? true`).
-		Until(`document.querySelectorAll(".venues li").length === 1`).Click(".venues a").See("68.00 a head").Shot("venue")
+		Until(`document.querySelectorAll(".venues li").length === 1`).See("111 m").Click(".venues a").See("68.00 a head").Shot("venue")
 	guest.Click(".voucher").See("Starts in").Until(`/^5\d:/.test(document.querySelector("[role=timer]").textContent)`).Shot("voucher")
 	require.True(t, browsertest.Eval[bool](guest, `document.querySelector("main [type=submit]").disabled`))
 

@@ -98,7 +98,7 @@ func TestNearbyAtTheDateLineAndThePole(t *testing.T) {
 	id := s.Admin.OK("POST /venues", M{"name": "Amap", "lat": 39.913345, "lon": 116.384047, "coordinates": "gcj02"}).ID()
 	require.InDelta(t, 116.377817, s.Stranger.OK("GET /venues/"+id, nil).Get("lon").Num, 1e-5)
 	require.Equal(t, []string{"Amap"}, venueNames(s.Stranger, "near=39.913345,116.384047&radius_m=1&coordinates=gcj02"))
-	for _, bad := range []string{"near=91,0", "near=1", "near=1,1&radius_m=-1", "near=1,1&cursor=x", "radius_m=5", "near=1,1&q=tea"} {
+	for _, bad := range []string{"near=91,0", "near=1", "near=1,1&radius_m=-1", "near=1,1&cursor=x", "radius_m=5", "near=1,1&city=x"} {
 		s.Stranger.Call("GET /venues?"+bad, nil).Refused(422, "invalid")
 	}
 }
@@ -124,6 +124,37 @@ func TestImportingVenuesTwiceAddsThemOnce(t *testing.T) {
 	s.Stranger.OK("GET /venues?kind=theatre", nil).Has(M{"items.0.lon": -0.097, "items.0.average_price": 1250})
 	require.Equal(t, []string{"Opera"}, venueNames(s.Stranger, "near=-33.857,151.215&radius_m=1"))
 	require.Equal(t, []string{"Amap"}, venueNames(s.Stranger, "near=39.911954,116.377817&radius_m=2"))
+}
+
+func TestImportingVenuesDropsNoRowInSilence(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	run := func(text string) string {
+		output, _ := s.Admin.Run("import", "--venues", sitetest.Folder(t, "sheets", map[string][]byte{"a.csv": []byte(text)})+"/a.csv")
+		return output
+	}
+	require.Contains(t, run("id,name,lat,lon\n1,Alpha,10,10\n2,Beta,11,11\n"), "Added 2 venues")
+	output := run("id,name,lat,lon\n1,Gamma,20,20\n2,Beta Hall,11,11\n")
+	require.Contains(t, output, "line 2: rejected: The id 1 is that of “Alpha”")
+	require.Contains(t, output, "Added 0 venues; 1 there already; 1 rejected.")
+
+	output = run("店铺名称,类别,详细地址,经度,纬度,人均（元）\nCafé 青藤,茶馆,南山路,120.16,30.25,88\nCafe\u0301\u00a0青藤,,,120.16,30.25,\n")
+	require.Contains(t, output, "line 3: note: It has the name and the place of line 2")
+	s.Stranger.OK("GET /venues?near=30.25,120.16&radius_m=1", nil).
+		Has(M{"items.#": 1, "items.0.kind": "茶馆", "items.0.address": "南山路", "items.0.average_price": 8800})
+}
+
+func TestTheNearestVenuesWithAName(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	for name, lat := range map[string]float64{"Tea East": 30.03, "Books": 30, "Tea West": 30.01, "Tea Far": 31} {
+		s.Admin.OK("POST /venues", M{"name": name, "lat": lat, "lon": 120})
+	}
+	s.Eventually("all are found", func() bool { return len(venueNames(s.Stranger, "q=tea")) == 3 })
+	require.Equal(t, []string{"Tea West", "Tea East"}, venueNames(s.Stranger, "q=tea&near=30,120&radius_m=5000"))
+	first := s.Stranger.OK("GET /venues?q=tea&near=30,120&limit=1", nil).Has(M{"items.0.distance_m": 1112})
+	require.Equal(t, []string{"Tea East", "Tea Far"}, venueNames(s.Stranger, "q=tea&near=30,120&cursor="+first.Str("next_cursor")))
+	require.Empty(t, venueNames(s.Stranger, "q=tea&near=30,120&kind=pub"))
 }
 
 func TestNearbyAgreesWithBruteForceOnRealPlaces(t *testing.T) {

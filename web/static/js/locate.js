@@ -11,7 +11,7 @@ export default function locate(button) {
   const control = (name) => /** @type {HTMLInputElement} */ (button.form?.elements.namedItem(name));
   const { to } = button.dataset;
   /** @param {Record<string, string>} near */
-  const go = (near) => visit(`${to}?${new URLSearchParams({ ...near, kind: control("kind").value })}`);
+  const go = (near) => visit(`${to}?${new URLSearchParams({ ...near, kind: control("kind").value, name: control("name").value })}`);
 
   button.addEventListener("click", () => {
     if (button.ariaPressed === "true") return go({});
