@@ -69,18 +69,21 @@ type Earning struct {
 
 // Uncollected lists those of a page of the caller's orders whose points are still to collect.
 func Uncollected(q *Query, p Paging) (List[Earning], error) {
+	return list(q, orders.ByBuyer, q.Actor.ID, Descending, p, q.Earning), nil
+}
+
+// Earning returns the points that one of the caller's orders has yet to give, if any.
+func (q *Query) Earning(id string) (e Earning, owed bool) {
+	o, found := orders.Orders.Find(q, id)
+	if !found || o.Buyer != q.Actor.ID || community.Points.Collected.Has(q, id) {
+		return e, false
+	}
 	rate, today := community.Points.Rules(q).SpendPerPoint, q.Site().Day(q.Now)
-	return list(q, orders.ByBuyer, q.Actor.ID, Descending, p, func(id string) (e Earning, _ bool) {
-		o, found := orders.Orders.Find(q, id)
-		if !found || community.Points.Collected.Has(q, id) {
-			return e, false
-		}
-		e = Earning{Order: id, Title: order.Title(o.Offer), Points: points.Worth(o.Order, rate), Ready: community.Points.Final(q, o.Order, today)}
-		if o.Hold == "" {
-			e.After = o.RefundBy
-		}
-		return e, e.Points > 0
-	}), nil
+	e = Earning{Order: id, Title: order.Title(o.Offer), Points: points.Worth(o.Order, rate), Ready: community.Points.Final(q, o.Order, today)}
+	if o.Hold == "" {
+		e.After = o.RefundBy
+	}
+	return e, e.Points > 0
 }
 
 func init() { DownloadList("points", PointHistory) }

@@ -6,6 +6,8 @@ import (
 
 	"storyhall/events"
 	"storyhall/internal/access"
+	"storyhall/internal/httpapi"
+	"storyhall/internal/problem"
 	"storyhall/internal/visits"
 	"storyhall/projections/community"
 )
@@ -15,9 +17,46 @@ type Visits struct{ Counter *visits.Counter }
 
 // Routes serves the queries.
 func (v Visits) Routes(api *API) {
+	Get(api, "POST /visits", "Count a view of a screen in an app", access.Anyone, v.Report)
 	Get(api, "GET /admin/visits", "The site's page views and visitors by day", access.Administrator, v.Site)
 	Get(api, "GET /albums/{id}/visits", "An album's page views and visitors by day, for its staff", access.Listener, v.Album)
 	Get(api, "GET /venues/{id}/visits", "A venue's page views and visitors by day, for its owner", access.Listener, v.Venue)
+}
+
+// Screen is what an app shows in place of one of the site's pages.
+type Screen struct {
+	Album string `json:"album_id,omitempty" maxLength:"64" doc:"If it is an album's own"`
+	Venue string `json:"venue_id,omitempty" maxLength:"64" doc:"If it is a venue's own"`
+}
+
+// Report counts a screen as a page.
+func (v Visits) Report(q *Query, in struct{ Body Screen }) (_ None, err error) {
+	switch s := in.Body; {
+	case s.Album != "" && s.Venue != "":
+		err = problem.ErrInvalid.Withf("A screen is one album's or one venue's, not both.")
+	case s.Album != "":
+		_, err = AlbumTarget.Owner(q, s.Album)
+	case s.Venue != "":
+		_, err = VenueTarget.Owner(q, s.Venue)
+	}
+	if err = q.Outcome(err); err == nil {
+		v.Count(q, in.Body.Album+in.Body.Venue)
+	}
+	return None{}, err
+}
+
+// Count counts the caller's view of a page, for the site and for the album or venue, if any, whose own page it is.
+func (v Visits) Count(q *Query, id string) {
+	// Nothing keeps a token, so not even the site's secret finds out afterwards where an account has been.
+	visitor := httpapi.Token(q.HTTP)
+	if q.Actor.ID == "" {
+		visitor = httpapi.Address(q.HTTP).String() + " " + q.HTTP.UserAgent()
+	}
+	of := []string{events.Site}
+	if id != "" {
+		of = append(of, id)
+	}
+	v.Counter.Count(q.Site().Day(q.Now), visitor, of...)
 }
 
 // VisitPeriod chooses the days, up to today, of the site's visits.

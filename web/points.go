@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/a-h/templ"
+
 	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/order"
@@ -20,6 +22,12 @@ func mountPoints(pages *Pages) {
 	}, pointsPage))
 	pages.Handle("/me/points/purchases", access.Listener, show("points.purchases", paged(100, readapi.Uncollected), purchasePointsPage))
 	pages.Handle("/me/points/history", access.Listener, show("points.history", paged(50, readapi.PointHistory), pointHistoryPage))
+	pages.Section(OrderSlot, 60, func(p *Page, id string) (templ.Component, error) {
+		if e, owed := p.Earning(id); owed {
+			return pointsOfOrder(p, e), nil
+		}
+		return nil, nil
+	})
 
 	pages.Link(MoneyMenu, Link{1, "/console/money/points", "points.title", "", access.Administrator})
 	pages.Handle("/console/money/points", access.Administrator, show("points.title", func(p *Page) (events.PointsConfigured, error) {
@@ -45,6 +53,17 @@ func readyPoints(earnings []readapi.Earning) (orders []string, sum int64) {
 		}
 	}
 	return orders, sum
+}
+
+// whenReady says from when an order's points can be collected.
+func (p *Page) whenReady(e readapi.Earning) string {
+	switch {
+	case e.Ready:
+		return p.T("points.ready")
+	case e.After != "":
+		return p.T("points.after", "Day", e.After)
+	}
+	return p.T("points.after_use")
 }
 
 // usableCoupons returns those of the reader's latest coupons that are still good.

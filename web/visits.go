@@ -7,8 +7,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"storyhall/events"
-	"storyhall/internal/httpapi"
 	"storyhall/readapi"
 )
 
@@ -36,7 +34,7 @@ func visitSection(query func(*readapi.Query, readapi.LastDays) (readapi.DailyVis
 	}
 }
 
-// countVisit counts a page that is being served, for the site and for the album or venue whose own page it is.
+// countVisit counts a page that is being served to a visitor.
 func (p *Page) countVisit() {
 	r, agent := p.HTTP, p.HTTP.UserAgent()
 	shownAgain := strings.HasSuffix(r.Referer(), r.Host+r.RequestURI) // by a script, after a change
@@ -44,14 +42,9 @@ func (p *Page) countVisit() {
 		slices.ContainsFunc(robotMarks, func(mark string) bool { return strings.Contains(agent, mark) }) {
 		return
 	}
-	// Nothing keeps a token, so not even the site's secret finds out afterwards where an account has been.
-	visitor := httpapi.Token(r)
-	if p.Actor.ID == "" {
-		visitor = httpapi.Address(r).String() + " " + agent
+	id := p.ID().ID
+	if r.URL.Path != "/albums/"+id && r.URL.Path != "/venues/"+id {
+		id = ""
 	}
-	of := []string{events.Site}
-	if id := p.ID().ID; id != "" && (r.URL.Path == "/albums/"+id || r.URL.Path == "/venues/"+id) {
-		of = append(of, id)
-	}
-	p.pages.visits.Counter.Count(p.Site().Day(p.Now), visitor, of...)
+	p.pages.visits.Count(p.Query, id)
 }

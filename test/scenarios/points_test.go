@@ -37,6 +37,7 @@ func TestPurchasesEarnPointsThatBuyCoupons(t *testing.T) {
 		ann.OK("POST /me/points/collections", M{"order_ids": []string{kept, refunded, kept}}).Has(M{"points": want})
 	}
 	ann.OK("GET /me/points/purchases", nil).Has(M{"items.#.points": "[300,120]", "items.#.ready": "[false,false]"})
+	require.Contains(t, string(ann.Fetch("GET /me/orders/"+kept).Is(200).Body), "120 points to collect")
 	collect(0)
 	ann.OK("POST /orders/"+refunded+"/refund", nil)
 	s.Advance(8 * 24 * time.Hour)

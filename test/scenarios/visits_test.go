@@ -56,6 +56,11 @@ func TestAVenuesOwnerSeesItsVisits(t *testing.T) {
 	s.Stranger.Fetch(path).Is(200)
 	s.Stranger.Fetch(path).Is(200)
 	owner.OK(path+"/visits?days=1", nil).Has(M{"days.0.views": 2, "days.0.visitors": 1})
+	s.SignUp("app").OK("POST /visits", M{"venue_id": venue})
+	s.Stranger.OK("POST /visits", M{})
+	s.Stranger.Call("POST /visits", M{"album_id": venue}).Refused(404, "no_such_album")
+	owner.OK(path+"/visits?days=1", nil).Has(M{"days.0.views": 3, "days.0.visitors": 2})
+	s.Admin.OK("GET /admin/visits?days=1", nil).Has(M{"days.0.views": 4})
 	require.Contains(t, string(owner.Fetch("GET /studio/venues/"+venue).Is(200).Body), "Unique visitors")
 	s.SignUp("ann").Call(path+"/visits", nil).Refused(403, "forbidden")
 }
