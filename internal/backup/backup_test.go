@@ -154,6 +154,28 @@ func TestARunCopiesOnlyWhatIsNew(t *testing.T) {
 	require.ErrorContains(t, err, "another site")
 }
 
+func TestARunIsWholeThoughEarlierOnesWereDeleted(t *testing.T) {
+	ctx, r, shelf := t.Context(), newRecord(t), Shelf{library(t)}
+	add := func() Run {
+		grow(t, r, strings.ToLower(rand.Text()), strings.NewReader("sound"))
+		run, err := shelf.Add(ctx, r, time.Now())
+		require.NoError(t, err)
+		return run
+	}
+	oldest := add()
+	for _, lost := range []func(Run) string{func(r Run) string { return r.partKey(0) }, func(r Run) string { return runKey(r.Name) }} {
+		require.Equal(t, oldest.Name, add().Previous)
+		require.NoError(t, shelf.Delete(ctx, lost(oldest)))
+		oldest = add()
+
+		var got, want parts
+		b, err := shelf.Backup(ctx, Latest)
+		require.NoError(t, err)
+		require.NoError(t, errors.Join(b.CopyTo(ctx, &got), r.CopyTo(ctx, &want, b.Span)))
+		require.ElementsMatch(t, want, got)
+	}
+}
+
 func TestMemoryDoesNotGrowWithAFile(t *testing.T) {
 	r, shelf := newRecord(t), Shelf{library(t)}
 	grow(t, r, "ann", io.LimitReader(rand.Reader, 32<<20))

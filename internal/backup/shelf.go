@@ -72,7 +72,8 @@ func (s Shelf) Add(ctx context.Context, site Record, now time.Time) (run Run, er
 	return run, err
 }
 
-// plan continues the latest run if the log does. After a restore from an earlier one, it starts afresh.
+// plan continues the latest run if the log does. It starts afresh after a restore from an earlier one, and if somebody
+// has deleted any of what it would continue.
 func (s Shelf) plan(ctx context.Context, site Record, now time.Time) (run Run, err error) {
 	if run.Header, err = site.begin(ctx, now); err != nil {
 		return run, err
@@ -91,9 +92,44 @@ func (s Shelf) plan(ctx context.Context, site Record, now time.Time) (run Run, e
 	}
 	if err = log.Holds(ctx, site.Log, latest.To); errors.Is(err, log.ErrLost) || errors.Is(err, log.ErrDamaged) {
 		return run, nil
+	} else if err != nil {
+		return run, err
 	}
-	run.Previous, run.From, run.KeysAfter = latest.Name, latest.To, latest.Keys
+	whole, err := s.holds(ctx, latest.Name)
+	if whole {
+		run.Previous, run.From, run.KeysAfter = latest.Name, latest.To, latest.Keys
+	}
 	return run, err
+}
+
+// holds reports whether a run and all those that it continues are there, with their parts.
+func (s Shelf) holds(ctx context.Context, name string) (bool, error) {
+	runs, err := s.chain(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) {
+		return false, nil
+	}
+	for _, run := range runs {
+		for part := range run.Parts {
+			if there, err := has(ctx, s, run.partKey(part)); !there {
+				return false, err
+			}
+		}
+	}
+	return err == nil, err
+}
+
+// chain returns a run, and then those that it continues.
+func (s Shelf) chain(ctx context.Context, name string) (runs []Run, _ error) {
+	for name != "" {
+		run, err := s.run(ctx, name)
+		if err != nil {
+			return nil, err
+		} else if slices.ContainsFunc(runs, func(later Run) bool { return later.Name == run.Name }) {
+			return nil, damaged("its runs go round in a circle")
+		}
+		runs, name = append(runs, run), run.Previous
+	}
+	return runs, nil
 }
 
 func (s Shelf) run(ctx context.Context, name string) (run Run, _ error) {
@@ -146,15 +182,9 @@ func (s shelver) File(ctx context.Context, key string, content Content) error {
 
 // Backup returns a run with all those that it continues.
 func (s Shelf) Backup(ctx context.Context, name string) (Backup, error) {
-	var runs []Run
-	for name != "" {
-		run, err := s.run(ctx, name)
-		if err != nil {
-			return Backup{}, err
-		} else if slices.ContainsFunc(runs, func(later Run) bool { return later.Name == run.Name }) {
-			return Backup{}, damaged("its runs go round in a circle")
-		}
-		runs, name = append(runs, run), run.Previous
+	runs, err := s.chain(ctx, cmp.Or(name, Latest))
+	if err != nil {
+		return Backup{}, err
 	}
 	whole := runs[0].Header
 	whole.From = log.Checkpoint{}

@@ -23,7 +23,11 @@ import (
 	"storyhall/sagas"
 )
 
-const backupSchedule = "backup"
+const (
+	backupSchedule = "backup"
+	// shelfSpool is emptied before each run, so it has a name that nothing else in the operator's folder has.
+	shelfSpool = ".storyhall-spool"
+)
 
 // BackupFlags are the settings of scheduled backups.
 type BackupFlags struct {
@@ -84,7 +88,7 @@ func (s *site) openShelf(ctx context.Context) (shelf backup.Shelf, _ error) {
 	}
 	spool := s.media.SpoolDir
 	if !isURL(s.BackupTo) {
-		spool = filepath.Join(s.BackupTo, "spool") // a folder takes files from its own file system alone
+		spool = filepath.Join(s.BackupTo, shelfSpool) // a folder takes files from its own file system alone
 	}
 	shelf.Library, err = spooling(store, spool, s.ReserveMB<<20)
 	return shelf, err
@@ -92,7 +96,7 @@ func (s *site) openShelf(ctx context.Context) (shelf backup.Shelf, _ error) {
 
 func (s *site) backUp(ctx context.Context) (string, error) {
 	if !isURL(s.BackupTo) {
-		_ = os.RemoveAll(filepath.Join(s.BackupTo, "spool")) // what a crash has left; only space is at stake
+		_ = os.RemoveAll(filepath.Join(s.BackupTo, shelfSpool)) // what a crash has left; only space is at stake
 	}
 	shelf, err := s.openShelf(ctx)
 	if err != nil {
