@@ -10,7 +10,8 @@ import (
 	"storyhall/internal/order"
 )
 
-// closingTime is how long after its deadline an order may still wait for its provider to close it.
+// closingTime is how long an order that is given up may wait for its provider to close it. It does not count from the
+// deadline, which may have passed while the site was down.
 const closingTime = 24 * time.Hour
 
 func init() {
@@ -26,6 +27,7 @@ type orders struct {
 type auditedOrder struct {
 	order.Order
 	paidIn, earned, pending money.Amount // by the ledger
+	givenUp                 time.Time    // when it was last open
 }
 
 func (c *orders) see(r *Report, e *events.Event) {
@@ -54,6 +56,9 @@ func (c *orders) see(r *Report, e *events.Event) {
 }
 
 func (o *auditedOrder) see(e *events.Event) {
+	if o.Open() {
+		o.givenUp = e.Time
+	}
 	o.Apply(e)
 	movement, ok := e.Data.(events.Movement)
 	if !ok {
@@ -112,7 +117,7 @@ func (o *auditedOrder) faultInWaiting(now time.Time, tended map[string]bool) str
 	switch {
 	case o.PayBy == nil || !tended[o.ID] && !slices.ContainsFunc(o.Payments, func(p order.Payment) bool { return tended[p.ID] }):
 		return "nothing will close it"
-	case now.After(o.PayBy.Add(closingTime)) && !o.Open():
+	case !o.Open() && now.Sub(o.givenUp) > closingTime:
 		return "it should have closed long ago: see the dead letters"
 	}
 	return ""

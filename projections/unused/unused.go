@@ -3,12 +3,16 @@
 // Every file is in a folder that is named by an id. A file is in use if any event has that id in it, in the clear or
 // sealed. The one exception is an event of a declared holder: it counts only for as long as its subject's view has
 // the id too. So a kind of file that nobody has told this package about is never lost; at worst it is kept.
+//
+// A file that no event has ever named may be another site's, as when a new folder or a restored copy is served on a
+// bucket that is in use. If one is from a time of which this log knows nothing, all such files stay.
 package unused
 
 import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -52,7 +56,11 @@ type search struct {
 	held   map[entity]map[string]bool
 	cutoff time.Time
 	at     log.Checkpoint
+	// gaps are the times before the site was founded, and between a backup and its restore.
+	gaps []gap
 }
+
+type gap struct{ from, until time.Time }
 
 // Find returns the keys of the files that nothing refers to. It reads the whole log, and fails rather than guess.
 func Find(ctx context.Context, views *projections.Views, files media.Store, now time.Time) (keys []string, _ error) {
@@ -74,11 +82,29 @@ func Find(ctx context.Context, views *projections.Views, files media.Store, now 
 			return nil, err
 		}
 	}
+	s.spareStrangers()
 	for _, some := range s.folders {
 		keys = append(keys, some...)
 	}
 	slices.Sort(keys)
 	return keys, nil
+}
+
+// spareStrangers keeps the files that the log has never named, if any of them shows that the store is not its alone.
+func (s *search) spareStrangers() {
+	strangers := maps.Clone(s.folders)
+	for _, folders := range s.held {
+		for folder := range folders {
+			delete(strangers, folder)
+		}
+	}
+	for folder := range strangers {
+		made, _ := ids.Time(folder)
+		if slices.ContainsFunc(s.gaps, func(g gap) bool { return !made.Before(g.from) && made.Before(g.until) }) {
+			maps.DeleteFunc(s.folders, func(folder string, _ []string) bool { return strangers[folder] != nil })
+			return
+		}
+	}
 }
 
 func (s *search) readLog(ctx context.Context) error {
@@ -108,6 +134,14 @@ func (s *search) see(ctx context.Context, line []byte) error {
 		return nil
 	}
 	of := entity{family, e.Subject}
+	switch d := e.Data.(type) {
+	case events.SiteFounded:
+		s.gaps = append(s.gaps, gap{until: e.Time})
+	case events.SiteRestored:
+		s.gaps = append(s.gaps, gap{d.Taken, e.Time})
+	case events.ReviewOpened:
+		of.subject = d.Case // which holds the evidence
+	}
 	err = s.named(ctx, line, func(folder string) {
 		if holders[family] == nil {
 			delete(s.folders, folder)

@@ -142,40 +142,43 @@ func TestAFillingDiskRaisesAnAlert(t *testing.T) {
 	require.Contains(t, string(s.Admin.Fetch("GET /console").Body), "The disk is filling up")
 }
 
+func mediaFiles(s *sitetest.Site) (keys []string) {
+	for _, pattern := range []string{"*/*.*", "public/*/*.*"} {
+		found, err := fs.Glob(os.DirFS(filepath.Join(s.Dir, "media")), pattern)
+		require.NoError(s.T, err)
+		keys = append(keys, found...)
+	}
+	return keys
+}
+
+func plant(s *sitetest.Site, key string) {
+	require.NoError(s.T, os.MkdirAll(filepath.Join(s.Dir, "media", filepath.Dir(key)), 0o700))
+	require.NoError(s.T, os.WriteFile(filepath.Join(s.Dir, "media", key), nil, 0o600))
+}
+
+// sweep has unused media removed after some days, and not before.
+func sweep(s *sitetest.Site, days time.Duration) {
+	rests := func() bool { return !scheduleOf(s, "media").Get("running").Exists() }
+	s.Eventually("it is paused", func() bool { return s.Admin.Call("POST /admin/schedules/media/pause", nil).Status < 300 && rests() })
+	s.Advance(days * 24 * time.Hour)
+	s.Admin = s.LogIn("admin")
+	s.Admin.OK("POST /admin/schedules/media/run", nil)
+	s.Eventually("the sweep ends", rests)
+	require.False(s.T, scheduleOf(s, "media").Get("runs.0.failed").Bool(), scheduleOf(s, "media").Raw)
+}
+
 func TestOnlyMediaThatNothingRefersToIsRemoved(t *testing.T) {
 	sitetest.EmbeddedOnly(t)
 	s := start(t)
-	files := func() (keys []string) {
-		for _, pattern := range []string{"*/*.*", "public/*/*.*"} {
-			found, err := fs.Glob(os.DirFS(filepath.Join(s.Dir, "media")), pattern)
-			require.NoError(t, err)
-			keys = append(keys, found...)
-		}
-		return keys
-	}
-	plant := func(key string) {
-		require.NoError(t, os.MkdirAll(filepath.Join(s.Dir, "media", filepath.Dir(key)), 0o700))
-		require.NoError(t, os.WriteFile(filepath.Join(s.Dir, "media", key), nil, 0o600))
-	}
-	sweep := func(days time.Duration) {
-		s.Advance(days * 24 * time.Hour)
-		s.Admin.OK("POST /admin/schedules/media/run", nil)
-		s.Eventually("the sweep ends", func() bool { return !scheduleOf(s, "media").Get("running").Exists() })
-		require.False(t, scheduleOf(s, "media").Get("runs.0.failed").Bool(), scheduleOf(s, "media").Raw)
-	}
-	s.Eventually("it is paused", func() bool {
-		return s.Admin.Call("POST /admin/schedules/media/pause", nil).Status < 300 && !scheduleOf(s, "media").Get("running").Exists()
-	})
-
 	album, tracks := s.Publish(M{"title": ids.New(s.Now()) + "." + strings.Repeat("x", 50)}, "One")
 	show := s.Admin.PutOn(nil)
 	venue := s.Admin.OK("GET /shows/"+show, nil).Str("venue_id")
 	pictures := []string{"PUT /albums/" + album + "/cover", "PUT /tracks/" + tracks[0] + "/cover", "PUT /shows/" + show + "/cover", "PUT /admin/logo"}
-	plain := files()
+	plain := mediaFiles(s)
 	for _, route := range pictures {
 		s.Admin.OK(route, greySquare(t, 32))
 	}
-	replaced := slices.DeleteFunc(files(), func(key string) bool { return slices.Contains(plain, key) })
+	replaced := slices.DeleteFunc(mediaFiles(s), func(key string) bool { return slices.Contains(plain, key) })
 	for _, route := range append(pictures, "PUT /me/avatar", "POST /venues/"+venue+"/photos") {
 		s.Admin.OK(route, greySquare(t, 48))
 	}
@@ -183,15 +186,60 @@ func TestOnlyMediaThatNothingRefersToIsRemoved(t *testing.T) {
 	orphan, sealed := ids.New(s.Now())+"/audio.mp3", ids.New(s.Now())
 	s.Admin.OK("PATCH /me", M{"intro": "Named only in sealed words: " + sealed})
 	for _, key := range []string{orphan, sealed + "/unknown.bin", "notes/mine.txt"} {
-		plant(key)
+		plant(s, key)
 	}
-	all := files()
+	all := mediaFiles(s)
 
-	sweep(6)
-	require.Equal(t, all, files())
-	sweep(2)
+	sweep(s, 6)
+	require.Equal(t, all, mediaFiles(s))
+	sweep(s, 2)
 	require.Len(t, replaced, 7)
-	require.Equal(t, slices.DeleteFunc(all, func(key string) bool { return key == orphan || slices.Contains(replaced, key) }), files())
+	require.Equal(t, slices.DeleteFunc(all, func(key string) bool { return key == orphan || slices.Contains(replaced, key) }), mediaFiles(s))
+}
+
+func TestTheFilesOfAnotherSiteInTheSameStoreStay(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
+	check := func(s *sitetest.Site, theirs time.Time) {
+		plant(s, ids.New(theirs)+"/audio.mp3")
+		plant(s, ids.New(s.Now())+"/audio.mp3")
+		kept := mediaFiles(s)
+		s.Admin.OK("PUT /admin/logo", greySquare(t, 32))
+		s.Admin.OK("DELETE /admin/logo", nil)
+		sweep(s, 8)
+		require.Equal(t, kept, mediaFiles(s), "only its own logo goes")
+	}
+	first := start(t)
+	backup := first.BackUp()
+	check(first, first.Now().Add(-time.Hour))
+
+	drill := sitetest.New(t)
+	drill.Advance(2 * time.Hour)
+	require.NoError(t, drill.Restore(backup))
+	check(drill.Open(), drill.Now().Add(-time.Hour))
+}
+
+func TestAPosterStaysWhileAnyDateOfItsTourHasIt(t *testing.T) {
+	sitetest.EmbeddedOnly(t)
+	s := start(t)
+	show := s.Admin.PutOn(nil)
+	s.Admin.OK("PUT /shows/"+show+"/cover", greySquare(t, 32))
+	s.Admin.OK("POST /shows/"+show+"/dates", M{"starts_at": s.Now().AddDate(1, 0, 0).Format(time.RFC3339)})
+	s.Admin.OK("DELETE /shows/"+show+"/cover", nil)
+	poster := mediaFiles(s)
+	require.Len(t, poster, 2)
+	sweep(s, 8)
+	require.Equal(t, poster, mediaFiles(s))
+}
+
+func TestAnOrderThatFellDueWhileTheSiteWasDownFailsNoAudit(t *testing.T) {
+	s, wechat, ann, wish := withWeChat(t)
+	order, _ := opened(ann, wish, "wechat")
+	s.Stop()
+	wechat.With(func() { wechat.Failures["/close"] = slices.Repeat([]string{"500 SYSTEM_ERROR"}, 100) })
+	s.Advance(49 * time.Hour)
+	require.NoError(t, s.Serve())
+	awaitEvent(s, order, "order.closing")
+	s.Audit()
 }
 
 func TestAFailedAuditRaisesAnAlertUntilOnePasses(t *testing.T) {
