@@ -50,7 +50,13 @@ type RebuildAsked struct {
 	Projections []string `json:"projections,omitempty"`
 }
 
+// DataTaken says that the actor, one of the staff, asked for a backup, an export or an audit.
+type DataTaken struct {
+	Path string `json:"path"` // of the request
+}
+
 func init() {
+	define[DataTaken]("site.data_taken")
 	define[LogoSet]("logo.set")
 	define[FooterSet]("site.footer_set")
 	define[PageWritten]("page.written")

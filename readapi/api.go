@@ -4,6 +4,8 @@ package readapi
 import (
 	"net/http"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/goccy/go-json"
@@ -50,11 +52,19 @@ func Stream[I any](api *API, route, summary string, least access.Role, mediaType
 	})
 }
 
+// takings are the queries that leave an event when an administrator asks them.
+var takings = []string{
+	"/admin/backup", "/admin/audit", "/admin/audit/payments", "/admin/orders.csv", "/admin/ledger.csv", "/albums/{id}/export.zip", "/shows/{id}/attendees.csv",
+}
+
 func register[I any](api *API, op huma.Operation, least access.Role, serve func(http.ResponseWriter, *Query, I) error) {
+	taking := slices.Contains(takings, strings.TrimPrefix(op.Path, httpapi.Prefix))
 	httpapi.Register(api.API, op, func(w http.ResponseWriter, r *http.Request, in *I) error {
 		q, err := api.Begin(r, least)
 		if err != nil {
 			return err
+		} else if taking && q.Actor.Is(access.Administrator) {
+			api.NoteTaking(r.Context(), q.Actor.ID, strings.TrimPrefix(r.URL.Path, httpapi.Prefix))
 		}
 		return serve(w, q, *in)
 	})

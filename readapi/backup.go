@@ -13,7 +13,6 @@ import (
 func BackupRoutes(api *API, site backup.Record) {
 	Stream(api, "GET /admin/backup", "All that can't be rebuilt, secrets too, as one file for storyhall restore", access.Administrator, "application/x-tar",
 		func(w http.ResponseWriter, q *Query, _ None) error {
-			api.Logger.InfoContext(q.Context(), "a backup is being downloaded", "by", q.Actor.ID)
 			answer := &begun{Writer: w}
 			out := bufio.NewWriterSize(answer, 64<<10)
 			err := site.Archive(q.Context(), out, q.Now)

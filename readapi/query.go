@@ -1,6 +1,7 @@
 package readapi
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"time"
@@ -16,6 +17,8 @@ type API struct {
 	*httpapi.API
 	Views *projections.Views
 	Now   func() time.Time
+	// NoteTaking records that one of the staff has asked for a backup, an export or an audit.
+	NoteTaking func(ctx context.Context, by, path string)
 }
 
 // Query is one request's access to the views.

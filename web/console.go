@@ -8,6 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/docket"
 	"storyhall/internal/legal"
@@ -172,6 +173,9 @@ func (c console) looseEnds(p *Page) (concerns []concern) {
 	}
 	if slices.ContainsFunc(legal.Pages, func(name string) bool { return s.Pages[name] == 0 }) {
 		concerns = append(concerns, concern{Words: p.T("concern.pages"), Path: "/console/pages"})
+	}
+	if site.Backups.Get(p.Query, events.Site).Last.IsZero() {
+		concerns = append(concerns, concern{Words: p.T("concern.no_backup"), Detail: p.T("concern.no_backup_how")})
 	}
 	if !c.Heralded {
 		concerns = append(concerns, concern{Words: p.T("concern.unheralded"), Detail: p.T("concern.unheralded_how")})

@@ -1160,6 +1160,8 @@ func (p *Page) stepOf(e readapi.Happening) (step, note string) {
 		return "", d.Reason
 	case events.DeliveryRefused:
 		return "", d.Reason
+	case events.DataTaken:
+		return "", d.Path
 	case events.Movement:
 		for i, leg := range d.Moves() {
 			account := leg.Account

@@ -95,3 +95,13 @@ var NoteRebuild = commands.NewMessage("note rebuild", func(tx *commands.Tx, c Re
 	tx.Emit(events.Site, events.RebuildAsked{Projections: c.Projections})
 	return nil
 })
+
+// Taking is a request by one of the staff for much of the site's data at once.
+type Taking struct{ By, Path string }
+
+// NoteTaking records who asked.
+var NoteTaking = commands.NewMessage("note taking", func(tx *commands.Tx, c Taking) error {
+	tx.Actor = access.Actor{ID: c.By}
+	tx.Emit(events.Site, events.DataTaken{Path: c.Path})
+	return nil
+})

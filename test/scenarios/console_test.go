@@ -114,6 +114,23 @@ func TestTheHistoriesOfAnOrderAnAlbumAndAWallet(t *testing.T) {
 	})
 }
 
+func TestBackupsExportsAndAuditsNameWhoAskedForThem(t *testing.T) {
+	s := start(t)
+	album, _ := s.Publish(paidAlbum, "One")
+	paths := []string{
+		"/admin/backup", "/admin/audit", "/admin/audit/payments", "/admin/orders.csv", "/admin/ledger.csv",
+		"/albums/" + album + "/export.zip", "/shows/" + s.Admin.PutOn(nil) + "/attendees.csv",
+	}
+	for _, path := range paths {
+		s.Admin.OK("GET "+path+"?day=2027-01-31", nil)
+	}
+	require.ElementsMatch(t, paths, s.Admin.OK("GET /admin/history/"+s.Admin.ID+"?as=actor", nil).Strings(`items.#(type=="site.data_taken")#.data.path`))
+
+	require.Contains(t, string(s.Admin.Fetch("GET /console").Body), "no backup yet")
+	s.BackUp()
+	require.NotContains(t, string(s.Admin.Fetch("GET /console").Body), "no backup yet")
+}
+
 func TestTheHistoryOfASeat(t *testing.T) {
 	s := start(t)
 	show := s.Admin.PutOn(M{

@@ -23,6 +23,7 @@ func (s *site) wireConsole(context.Context) error {
 	index := &history.Index{Feed: s.feed, Store: s.viewStore, Logger: s.logger}
 	s.views.Attach(index)
 	s.work(index.Run)
+	s.queries.NoteTaking = s.noteTaking
 	s.wireSchedules()
 	s.wireTrials()
 
@@ -41,5 +42,12 @@ func (s *site) wireConsole(context.Context) error {
 func (s *site) noteRebuild(ctx context.Context, by string, projections []string) {
 	if _, err := console.NoteRebuild.Send(ctx, s.writer, console.Rebuild{By: by, Projections: projections}); err != nil {
 		s.logger.Warn("a rebuild could not be recorded", "by", by, "error", err)
+	}
+}
+
+// noteTaking lets a backup or an audit go ahead even if nothing can be written, as they are then needed most.
+func (s *site) noteTaking(ctx context.Context, by, path string) {
+	if _, err := console.NoteTaking.Send(ctx, s.writer, console.Taking{By: by, Path: path}); err != nil {
+		s.logger.Warn("a backup, export or audit could not be recorded", "by", by, "path", path, "error", err)
 	}
 }
