@@ -33,7 +33,7 @@ type decided struct {
 
 // gather fires the timers that are due and decides the commands that are waiting, into a new draft.
 func (w *Writer) gather(queue chan *job) (batch []decided) {
-	w.draft.reset(w.state.At())
+	w.draft.reset(w.durable())
 	if w.held == nil && len(queue) == 0 && !w.timersDue() {
 		return nil
 	}
@@ -79,11 +79,11 @@ func (w *Writer) decide(decide func(*Tx) error, noRoom error) error {
 	if err == nil {
 		return nil
 	}
-	// Nearly every refusal comes before the first event, so undoing may be slow: drop every change since the
-	// last commit, and fold the accepted events again. In return, folds change entities in place.
+	// Nearly every refusal comes before the first event, so undoing may be slow: drop every unsaved
+	// change, and fold the accepted events again. In return, folds change entities in place.
 	d.events = d.events[:count]
 	d.body.Truncate(size)
-	w.state.Discard()
+	w.forget()
 	w.state.apply(d.events...)
 	if err == errTooManyEvents && count > 0 { //nolint:errorlint // this very value, not any problem with its code
 		return errNextCommit
@@ -130,12 +130,12 @@ func (w *Writer) commit(ctx context.Context, batch []decided) error {
 		if answer(nil); errors.Is(err, log.ErrConflict) {
 			return err
 		}
-		return nil
+		return w.save()
 	}
 
 	c, began := w.draft.commit(), time.Now()
 	if err := w.append(ctx, c.Commit, func() { answer(ErrOutcomeUnknown) }); err != nil {
-		w.state.Discard()
+		w.forget()
 		if errors.Is(err, log.ErrConflict) {
 			answer(problem.ErrUnavailable)
 		}
@@ -143,14 +143,13 @@ func (w *Writer) commit(ctx context.Context, batch []decided) error {
 		return err
 	}
 	w.Feed.Publish(c)
+	rush := len(batch) >= rushCommands
 	answer(nil)
 	w.observe(c, began)
-	w.wake(c)
-	if _, err := w.state.Commit(c.Checkpoint); err != nil {
-		w.state.Discard()
-		return fmt.Errorf("store the writer's state: %w", err)
+	if owed := w.wake(c); w.unsaved.add(c) && rush && !owed { // an effect may work on the store, as erasure does
+		return nil
 	}
-	return nil
+	return w.save()
 }
 
 // confirm keeps a deposed writer from saying "sold out" or "done" out of stale state, where no append would fence it.
@@ -160,7 +159,7 @@ func (w *Writer) confirm(ctx context.Context, waiting int) error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), w.Patience)
 	defer cancel()
-	return w.Confirm(ctx, w.state.At())
+	return w.Confirm(ctx, w.durable())
 }
 
 // append sends the same commit until its slot holds it or another. If that takes too long, it calls overdue, and
@@ -186,8 +185,8 @@ func (w *Writer) append(ctx context.Context, c log.Commit, overdue func()) error
 	}
 }
 
-// wake tells the timers and the runner of effects what a commit leaves for them.
-func (w *Writer) wake(c events.Commit) {
+// wake tells the timers and the runner of effects what a commit leaves for them, and reports whether that is an effect.
+func (w *Writer) wake(c events.Commit) (owed bool) {
 	for _, e := range c.Events {
 		switch d := e.Data.(type) {
 		case events.TimerSet:
@@ -196,6 +195,8 @@ func (w *Writer) wake(c events.Commit) {
 			}
 		case events.EffectRequested, events.EffectRetried:
 			w.Owed.Set(e.Position)
+			owed = true
 		}
 	}
+	return owed
 }

@@ -32,17 +32,17 @@ type State struct {
 	vault.Keyring
 }
 
-var folds = events.Handlers[func(*State, *events.Event)]{}
+var folds events.Handlers[func(*State, *events.Event)]
 
 // Fold has f apply every event D to the state, live and in replay. A fold goes by the event and the state alone.
 // It must clone a slice or map of the event's that it or another fold will change.
 func Fold[D any](f func(*State, *events.Event, D)) {
-	events.Add[D](folds, func(s *State, e *events.Event) { f(s, e, e.Data.(D)) })
+	events.Add[D](&folds, func(s *State, e *events.Event) { f(s, e, e.Data.(D)) })
 }
 
 func (s *State) apply(happened ...*events.Event) {
 	for _, e := range happened {
-		for _, fold := range folds[e.Type] {
+		for _, fold := range folds.Of(e) {
 			fold(s, e)
 		}
 	}

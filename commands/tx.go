@@ -68,7 +68,7 @@ func (tx *Tx) Settle() error {
 	for tx.settled < len(tx.draft.events) {
 		e := tx.draft.events[tx.settled]
 		tx.settled, tx.causation = tx.settled+1, e.Position
-		for _, step := range tx.sagas.Steps[e.Type] {
+		for _, step := range tx.sagas.Steps.Of(e) {
 			if err := tx.step(step, e); err != nil {
 				return err
 			}

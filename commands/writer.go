@@ -55,6 +55,7 @@ type Writer struct {
 
 	// The rest belongs to the goroutine that leads or catches up.
 	state        *State
+	unsaved      unsaved
 	draft        *draft
 	held         *job      // a command that has left the queue and is not yet decided
 	nextDue      time.Time // no timer is due before this
@@ -148,7 +149,7 @@ func (w *Writer) Lead(ctx context.Context, ready func()) error {
 		err = w.commit(ctx, w.gather(queue))
 	}
 	w.turnAway(queue)
-	return err
+	return errors.Join(err, w.save())
 }
 
 func (w *Writer) startEpoch(tx *Tx) error {

@@ -86,7 +86,7 @@ var sampleTime = time.Date(2027, 1, 1, 8, 0, 0, 0, time.UTC)
 func sample(k *kind) *Event {
 	data := reflect.New(k.goType).Elem()
 	fill(data)
-	return &Event{2, k.name, k.version(), sampleTime, "subject", "actor", 1, 1, data.Interface()}
+	return &Event{2, k.name, k.version(), sampleTime, "subject", "actor", 1, 1, data.Interface(), k.number}
 }
 
 // fill leaves no field of v at its zero value.

@@ -22,6 +22,8 @@ type envelope[D any] struct {
 	Correlation uint64    `json:"correlation"`         // the event that began this story
 	Causation   uint64    `json:"causation,omitempty"` // the event that this one answers
 	Data        D         `json:"data"`
+
+	kind int // its kind's number, in this process
 }
 
 // An upcaster rewrites an event's data from one version to the next.
@@ -29,6 +31,7 @@ type upcaster func(data map[string]json.RawMessage) error
 
 type kind struct {
 	name      string
+	number    int
 	goType    reflect.Type
 	upcasters []upcaster
 	decode    func(line []byte) (*Event, error)
@@ -46,10 +49,11 @@ func define[D any](name string, upcasters ...upcaster) *kind {
 	if kindsByName[name] != nil {
 		panic("events: two are named " + name)
 	}
-	k := &kind{name, reflect.TypeFor[D](), upcasters, func(line []byte) (*Event, error) {
+	number := len(kindsByName)
+	k := &kind{name, number, reflect.TypeFor[D](), upcasters, func(line []byte) (*Event, error) {
 		var e envelope[D]
 		err := json.Unmarshal(line, &e)
-		return &Event{e.Position, name, e.Version, e.Time, e.Subject, e.Actor, e.Correlation, e.Causation, e.Data}, err
+		return &Event{e.Position, name, e.Version, e.Time, e.Subject, e.Actor, e.Correlation, e.Causation, e.Data, number}, err
 	}}
 	kindsByName[name], kindsByType[k.goType] = k, k
 	return k
@@ -61,5 +65,5 @@ func New(subject string, data any) *Event {
 	if k == nil {
 		panic(fmt.Sprintf("events: %T is not an event", data))
 	}
-	return &Event{Type: k.name, Version: k.version(), Subject: subject, Data: data}
+	return &Event{Type: k.name, Version: k.version(), Subject: subject, Data: data, kind: k.number}
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	recentBytes = 8 << 20 // of encoded events that the feed keeps
-	batchBytes  = 1 << 20 // handed to a follower at once
+	batchBytes  = 2 << 20 // handed to a follower at once
 )
 
 // Feed hands commits to the readers on this node: recent ones as the writer decoded them, others from the log.

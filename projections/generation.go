@@ -13,8 +13,14 @@ import (
 	"storyhall/internal/watermark"
 )
 
-// checkpointEvery is how often a projection stores its checkpoint while no event changes it.
-const checkpointEvery = time.Second
+const (
+	// checkpointEvery is how often a projection stores its checkpoint while no event changes it.
+	checkpointEvery = time.Second
+
+	rushEvents   = 64 // in one commit
+	lingerTime   = 50 * time.Millisecond
+	lingerEvents = 4096 // that wait already, and so are enough
+)
 
 // generation is one copy of a projection's views, and the Watermill handler that keeps it current.
 type generation struct {
@@ -86,8 +92,22 @@ func (g *generation) follow(ctx context.Context) error {
 		}
 		g.failure.Store(nil)
 		g.advance(at.Position)
+		g.linger(ctx, commits)
 		return nil
 	})
+}
+
+// linger lets commits gather in a rush, until somebody wants to read them: what they all change is then written once.
+func (g *generation) linger(ctx context.Context, applied []events.Commit) {
+	last := applied[len(applied)-1]
+	if last.Commit.Events < rushEvents || g.keeper.views.Feed.Head.Get() > last.Position+lingerEvents {
+		return
+	}
+	select {
+	case <-g.keeper.wanted:
+	case <-time.After(lingerTime):
+	case <-ctx.Done():
+	}
 }
 
 // resume starts from the position that the store holds.

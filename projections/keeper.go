@@ -26,8 +26,17 @@ type keeper struct {
 	epoch      atomic.Uint32  // a stamp on every document of the projection
 	salt       uint32         // keeps its stamps apart from those of other projections
 	rebuilds   chan chan error
+	wanted     chan struct{} // ends a generation's lingering
 	doubts     chan struct{} // asks for a survey of a shared store
 	unreached  atomic.Bool   // the last survey failed
+}
+
+// hurry says that somebody waits for the projection.
+func (k *keeper) hurry() {
+	select {
+	case k.wanted <- struct{}{}:
+	default:
+	}
 }
 
 // listing is a projection's entry in the directory.

@@ -24,7 +24,7 @@ var declared []*Projection
 
 // New declares a projection. Raising its version has it built again beside the old one, which serves until then.
 func New(name string, version int) *Projection {
-	p := &Projection{&store.Schema{Name: name, Version: version}, events.Handlers[func(*View, *events.Event)]{}}
+	p := &Projection{Schema: &store.Schema{Name: name, Version: version}}
 	declared = append(declared, p)
 	return p
 }
@@ -32,14 +32,14 @@ func New(name string, version int) *Projection {
 // On has f apply every event D to the projection. It goes by the event and the projection's own views alone, and
 // must clone a slice or map of the event's that it or another handler will change.
 func On[D any](p *Projection, f func(*View, *events.Event, D)) {
-	events.Add[D](p.handlers, func(v *View, e *events.Event) { f(v, e, e.Data.(D)) })
+	events.Add[D](&p.handlers, func(v *View, e *events.Event) { f(v, e, e.Data.(D)) })
 }
 
 // concerns reports whether the projection handles any event of the commits.
 func (p *Projection) concerns(commits []events.Commit) bool {
 	for _, c := range commits {
 		for _, e := range c.Events {
-			if len(p.handlers[e.Type]) > 0 {
+			if len(p.handlers.Of(e)) > 0 {
 				return true
 			}
 		}
@@ -50,7 +50,7 @@ func (p *Projection) concerns(commits []events.Commit) bool {
 func (p *Projection) apply(v *View, commits []events.Commit) {
 	for _, c := range commits {
 		for _, e := range c.Events {
-			for _, handle := range p.handlers[e.Type] {
+			for _, handle := range p.handlers.Of(e) {
 				handle(v, e)
 			}
 		}

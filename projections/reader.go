@@ -55,7 +55,7 @@ func (r *Reader) await(k *keeper) bool {
 	if r.err == nil && k.reached.Get() < r.want {
 		ctx, cancel := context.WithTimeout(r.ctx, r.views.Patience)
 		defer cancel()
-		if k.reached.Wait(ctx, r.want) != nil {
+		if k.hurry(); k.reached.Wait(ctx, r.want) != nil {
 			r.Fail(ErrBehind)
 		}
 	}

@@ -60,7 +60,8 @@ func Open(ctx context.Context, config Config) (*Views, error) {
 	v := &Views{Config: config, bySchema: map[*store.Schema]*keeper{}, stamps: newStamps(), cache: newAnswers(config.CacheBytes)}
 	v.shared, _ = config.Store.(store.Shared)
 	for _, p := range declared {
-		k := &keeper{Projection: p, views: v, salt: store.Print(p.Schema.Name), rebuilds: make(chan chan error), doubts: make(chan struct{}, 1)}
+		k := &keeper{Projection: p, views: v, salt: store.Print(p.Schema.Name), rebuilds: make(chan chan error)}
+		k.wanted, k.doubts = make(chan struct{}, 1), make(chan struct{}, 1)
 		at, err := k.open(ctx)
 		if err == nil {
 			err = log.Holds(ctx, v.Feed.Log, at)
@@ -120,6 +121,7 @@ func (v *Views) named(name string) (*keeper, error) {
 func (v *Views) Statuses() []Status {
 	statuses := make([]Status, len(v.keepers))
 	for i, k := range v.keepers {
+		k.hurry()
 		live := k.live.Load()
 		s := Status{Name: k.Schema.Name, Position: k.reached.Get()}
 		s.Lag = max(v.Feed.Due(), s.Position) - s.Position

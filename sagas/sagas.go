@@ -10,13 +10,12 @@ import (
 
 // All is every saga, for the writer.
 var All = &commands.Sagas{
-	Steps:  events.Handlers[func(*commands.Tx, *events.Event) error]{},
 	Timers: map[commands.Timer]func(*commands.Tx, string) error{},
 }
 
 // on has step answer every event D. An error undoes the whole command, so a step says "no" with an event.
 func on[D any](step func(tx *commands.Tx, subject string, d D) error) {
-	events.Add[D](All.Steps, func(tx *commands.Tx, e *events.Event) error { return step(tx, e.Subject, e.Data.(D)) })
+	events.Add[D](&All.Steps, func(tx *commands.Tx, e *events.Event) error { return step(tx, e.Subject, e.Data.(D)) })
 }
 
 // onTimer has step answer a timer.

@@ -43,7 +43,9 @@ var deadLetters = store.NewSets(commands.Schema, "dead-letters")
 func init() {
 	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectFailed) { deadLetters.Add(s, "", d.Effect) })
 	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectRetried) { deadLetters.Remove(s, "", d.Effect) })
-	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectDismissed) { deadLetters.Remove(s, "", d.Effect) })
+	commands.Fold(func(s *commands.State, _ *events.Event, d events.EffectDismissed) {
+		deadLetters.Remove(s, "", d.Effect)
+	})
 }
 
 // Retried says how many dead letters got a new round of tries.

@@ -28,7 +28,10 @@ func (s Settings) Zone() *time.Location {
 }
 
 // Day returns the site's calendar day at an instant, such as 2027-01-31.
-func (s Settings) Day(t time.Time) string { return t.In(s.Zone()).Format(time.DateOnly) }
+func (s Settings) Day(t time.Time) string {
+	var text [len(time.RFC3339)]byte // the one layout that is not parsed again at each call
+	return string(t.In(s.Zone()).AppendFormat(text[:0], time.RFC3339)[:len(time.DateOnly)])
+}
 
 var zones sync.Map
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -11,8 +12,10 @@ import (
 	"storyhall/events/log"
 )
 
-// hotDocs bounds each of the cache's two generations.
-const hotDocs = 16 << 10
+const (
+	hotDocs   = 16 << 10 // in each of the cache's two generations
+	keptBytes = 4 << 20  // of a buffer, from one Commit to the next
+)
 
 // Writer is a Batch, or anything that embeds one.
 type Writer interface{ batch() *Batch }
@@ -30,6 +33,10 @@ type Batch struct {
 	hot, warm map[docKey]*entry
 	dirty     []*entry
 	marks     marks
+
+	// These serve one Commit after another.
+	encoded bytes.Buffer
+	changes []Change
 }
 
 type docKey struct{ prefix, id string }
@@ -60,22 +67,29 @@ func (b *Batch) At() log.Checkpoint { return b.at }
 // Changed reports whether there is anything to commit.
 func (b *Batch) Changed() bool { return len(b.dirty)+len(b.marks.sets) > 0 }
 
-// Commit stores the changes as the state at the checkpoint, and returns them. They are in the order of their keys,
-// in which a store takes them fastest.
+// Commit stores the changes as the state at the checkpoint, and returns them, good until the next Commit. They are in
+// the order of their keys, in which a store takes them fastest.
 func (b *Batch) Commit(to log.Checkpoint) ([]Change, error) {
-	changes := make([]Change, 0, len(b.dirty)+b.marks.count)
+	if b.encoded.Reset(); b.encoded.Cap() > keptBytes {
+		b.encoded, b.changes = bytes.Buffer{}, nil
+	}
+	encoder := json.NewEncoder(&b.encoded)
+	encoder.SetEscapeHTML(false)
+	clear(b.changes)
+	changes := b.changes[:0]
 	slices.SortFunc(b.dirty, func(x, y *entry) int { return x.key.compare(y.key) })
 	for _, e := range b.dirty {
-		change := Change{Key: e.key.prefix + e.key.id, Delete: e.value == nil}
+		change, from := Change{Key: e.key.prefix + e.key.id, Delete: e.value == nil}, b.encoded.Len()
 		if !change.Delete {
-			var err error
-			if change.Value, err = json.MarshalWithOption(e.value, json.DisableHTMLEscape()); err != nil {
+			if err := encoder.Encode(e.value); err != nil {
 				return nil, fmt.Errorf("encode %s: %w", change.Key, err)
 			}
+			change.Value = b.encoded.Bytes()[from : b.encoded.Len()-len("\n")]
 		}
 		changes = append(changes, change)
 	}
 	changes = b.marks.appendTo(changes)
+	b.changes = changes
 	if err := b.store.Apply(b.ctx, b.space, b.at, to, changes); err != nil {
 		return nil, err
 	}

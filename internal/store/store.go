@@ -22,7 +22,7 @@ type Store interface {
 	// Checkpoint returns how far the space has come.
 	Checkpoint(ctx context.Context, space string) (log.Checkpoint, error)
 	// Apply makes the changes and moves the checkpoint, all at once or, with ErrMoved, not at all.
-	// No two changes are to the same document or member.
+	// No two changes are to the same document or member. It must not keep them.
 	Apply(ctx context.Context, space string, from, to log.Checkpoint, changes []Change) error
 	// Drop deletes a space.
 	Drop(ctx context.Context, space string) error
