@@ -1,6 +1,7 @@
 package commands_test
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -186,4 +187,20 @@ func TestATimerWhoseStepFailsRunsAgainLater(t *testing.T) {
 	}))
 	s.When(set("a", time.Second)).After(time.Second).Then("timer.set")
 	s.After(time.Minute).Then("timer.fired", "wallet.credited")
+}
+
+func TestARushIsStoredLateAndLosesNothing(t *testing.T) {
+	s := commandstest.Given(t)
+	// These make several commits, of which the refusal undoes some that are durable and not yet in the store.
+	rush := slices.Repeat([]func(*commands.Tx) error{credit(4<<10, accept)}, 300)
+	rush[200] = credit(1, func() error { return problem.ErrInvalid })
+	outcomes, commits := together(t, s, rush...)
+	require.Greater(t, commits, uint64(3))
+	require.ErrorIs(t, outcomes[200], problem.ErrInvalid)
+
+	require.NoError(t, s.Stop())
+	last, err := s.Log.Last(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, last, s.Writer.At(), "a stop stores the state")
+	require.EqualValues(t, 299, balance(t, s.Restart(s.State)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -222,4 +223,14 @@ func TestTheBloomFilterRegrowsAndNeverTurnsAwayWhatExists(t *testing.T) {
 		}
 	}
 	require.Less(t, admitted, len(all)/500)
+}
+
+func TestAReadSeesAllOfARush(t *testing.T) {
+	r := newRig(t)
+	for want := 300; want <= 1500; want += 300 {
+		for range 3 {
+			r.open(slices.Repeat([]string{"ann"}, 100)...)
+		}
+		require.Equal(t, want, r.count("ann"))
+	}
 }
