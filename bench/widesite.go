@@ -40,7 +40,7 @@ func (r *rig) timedSites() (small, large *timedSite) {
 	return sites[0], sites[1]
 }
 
-// moveToCluster moves stopped sites to servers that they share, and starts the writer of each.
+// moveToCluster moves stopped sites to the servers of a cluster, and starts the writer of each.
 func (r *rig) moveToCluster(sites []*timedSite) {
 	rack := local.NewRack(r.folder("rack"))
 	r.stops = append(r.stops, rack.Close)
@@ -53,6 +53,11 @@ func (r *rig) moveToCluster(sites []*timedSite) {
 			panic(s.moved.note)
 		}
 		check(os.RemoveAll(s.data))
+		if i > 0 { // a Meilisearch holds one site
+			own := local.NewRack(r.folder("meilisearch"))
+			r.stops = append(r.stops, own.Close)
+			engines.Meilisearch = must(own.Meilisearch(rack.Secret))
+		}
 		// With every server on one machine, a lease must outlast a busy moment.
 		flags := append(engines.Flags(user, i, user), "--lease", "1m", "--fetch-private")
 		r.product(append(slices.Clip(flags), "--data", writer)...).built()
