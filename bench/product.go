@@ -116,7 +116,10 @@ func (s *site) stop(signal os.Signal) {
 	must(s.process.Wait())
 }
 
-type projection struct{ Position, Lag int }
+type projection struct {
+	Name          string
+	Position, Lag int
+}
 
 func (s *site) projections() []projection {
 	return call[struct{ Items []projection }](s, "GET /admin/projections", s.admin, nil).Items

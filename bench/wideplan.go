@@ -88,11 +88,11 @@ func (p plan) try(s *timedSite) timing {
 		t.run(opposite.step())
 	}
 	request := t.request(p.step())
-	s.caughtUp()
+	s.settle()
 	position := s.position()
 	a := exchange(request)
 	answered := time.Now()
-	s.caughtUp()
+	s.settle()
 	measured := timing{took: a.took, lag: time.Since(answered), bytes: a.bytes}
 	switch {
 	case (a.status == http.StatusNotFound || a.status == http.StatusForbidden) && p.by == "" && !t.changes: // it may be for the owner alone

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"storyhall/deploy/local"
 )
@@ -53,7 +54,7 @@ func (r *rig) moveToCluster(sites []*timedSite) {
 			panic(s.moved.note)
 		}
 		check(os.RemoveAll(s.data))
-		if i > 0 { // a Meilisearch holds one site
+		if i > 0 { // or one site's indexing would wait for the other's
 			own := local.NewRack(r.folder("meilisearch"))
 			r.stops = append(r.stops, own.Close)
 			engines.Meilisearch = must(own.Meilisearch(rack.Secret))
@@ -73,6 +74,15 @@ func (s *site) built() *site {
 	})
 	s.caughtUp()
 	return s
+}
+
+// settle is caughtUp, but for Meilisearch, which takes its time over each change and holds up no other read.
+func (s *timedSite) settle() {
+	until("the views have caught up", func() bool {
+		return !slices.ContainsFunc(s.projections(), func(p projection) bool {
+			return p.Lag > 0 && (!*onCluster || !strings.HasSuffix(p.Name, "search"))
+		})
+	})
 }
 
 // operatorKey returns the key that recovers an account.
