@@ -13,7 +13,6 @@ import (
 	"storyhall/internal/ledger"
 	"storyhall/internal/money"
 	"storyhall/internal/order"
-	"storyhall/internal/payment"
 	"storyhall/internal/problem"
 	"storyhall/internal/vault"
 )
@@ -80,8 +79,8 @@ func (s Shop) Pay(tx *commands.Tx, id string, m Method) (order.Summary, error) {
 
 // start begins a payment, unless that needs an openid which the buyer has yet to fetch.
 func (s Shop) start(tx *commands.Tx, o order.Order, m Method) (started bool) {
-	if m.Payer.Scene == payment.JSAPI {
-		if m.Payer.OpenID = identity.OpenID(tx, o.Buyer, s.WeChatApp); m.Payer.OpenID == "" {
+	if app, inWeChat := s.WeChatApps[m.Payer.Scene]; inWeChat {
+		if m.Payer.OpenID = identity.OpenID(tx, o.Buyer, app); m.Payer.OpenID == "" {
 			return false
 		}
 	}

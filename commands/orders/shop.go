@@ -26,8 +26,8 @@ type Shop struct {
 	Sandbox                   bool
 	// URL is where providers send buyers back, unless the site's settings name a public one.
 	URL string
-	// WeChatApp is the app under which WeChat Pay takes payments.
-	WeChatApp string
+	// WeChatApps are the apps under which WeChat Pay takes payments, for the scenes that need the buyer's openid.
+	WeChatApps map[string]string
 }
 
 var rules = store.NewDocs[events.ShopConfigured](commands.Schema, "shop-rules")
@@ -71,7 +71,7 @@ func (s Shop) takes(kind *Kind, way, currency string) bool {
 // Paying is how a buyer asks to pay. Embed it in a command that places an order.
 type Paying struct {
 	PayWith string `json:"pay_with" enum:"wallet,wechat,stripe,sandbox"`
-	Scene   string `json:"scene,omitempty" enum:"jsapi,h5,native" doc:"For WeChat Pay. By default the User-Agent decides"`
+	Scene   string `json:"scene,omitempty" enum:"jsapi,mini,h5,native" doc:"For WeChat Pay. A mini-program says mini; by default the User-Agent decides"`
 }
 
 // Method is Paying with what the request shows of the payer.

@@ -21,6 +21,7 @@ const (
 // The ways to pay with WeChat.
 const (
 	JSAPI  = "jsapi"
+	Mini   = "mini" // JSAPI under the mini-program's app
 	H5     = "h5"
 	Native = "native"
 )

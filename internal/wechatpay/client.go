@@ -31,9 +31,11 @@ const (
 // Client is one merchant. It implements payment.Provider.
 type Client struct {
 	URL, AppID, Merchant string
-	Serial               string // of the merchant's certificate
-	Key                  *rsa.PrivateKey
-	APIKey               []byte
+	// MiniAppID is the mini-program that is bound to the merchant too, or else AppID.
+	MiniAppID string
+	Serial    string // of the merchant's certificate
+	Key       *rsa.PrivateKey
+	APIKey    []byte
 	// Theirs holds WeChat Pay's public keys, by their ids or their certificates' serial numbers.
 	Theirs map[string]*rsa.PublicKey
 }

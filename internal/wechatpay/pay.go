@@ -27,12 +27,16 @@ func (*Client) Takes(code string) bool { return code == currency }
 
 // Open implements payment.Provider.
 func (c *Client) Open(ctx context.Context, r payment.Request) (s events.PaymentSession, err error) {
+	app, scene := c.AppID, cmp.Or(r.Payer.Scene, payment.Native)
+	if scene == payment.Mini {
+		app, scene = c.MiniAppID, payment.JSAPI
+	}
 	body := object{
-		"appid": c.AppID, "mchid": c.Merchant, "out_trade_no": r.Payment, "description": description(r.Title), "notify_url": r.NotifyURL,
+		"appid": app, "mchid": c.Merchant, "out_trade_no": r.Payment, "description": description(r.Title), "notify_url": r.NotifyURL,
 		"time_expire": r.Expiry(5*time.Minute, 14*24*time.Hour).Format("2006-01-02T15:04:05-07:00"),
 		"amount":      object{"total": r.Amount, "currency": r.Currency},
 	}
-	switch r.Payer.Scene {
+	switch scene {
 	case payment.JSAPI:
 		body["payer"] = object{"openid": r.Payer.OpenID}
 	case payment.H5:
@@ -43,15 +47,15 @@ func (c *Client) Open(ctx context.Context, r payment.Request) (s events.PaymentS
 		H5URL    string `json:"h5_url"`
 		CodeURL  string `json:"code_url"`
 	}
-	if err := c.call(ctx, http.MethodPost, "/v3/pay/transactions/"+cmp.Or(r.Payer.Scene, payment.Native), body, &opened); err != nil {
+	if err := c.call(ctx, http.MethodPost, "/v3/pay/transactions/"+scene, body, &opened); err != nil {
 		return s, err
 	}
 	if s.QR = opened.CodeURL; opened.H5URL != "" {
 		s.URL = opened.H5URL + "&redirect_url=" + url.QueryEscape(r.ReturnURL)
 	} else if opened.PrepayID != "" {
 		stamp, nonce, prepay := strconv.FormatInt(time.Now().Unix(), 10), rand.Text(), "prepay_id="+opened.PrepayID
-		s.JSAPI = map[string]string{"appId": c.AppID, "timeStamp": stamp, "nonceStr": nonce, "package": prepay, "signType": "RSA"}
-		s.JSAPI["paySign"], err = c.sign(c.AppID, stamp, nonce, prepay)
+		s.JSAPI = map[string]string{"appId": app, "timeStamp": stamp, "nonceStr": nonce, "package": prepay, "signType": "RSA"}
+		s.JSAPI["paySign"], err = c.sign(app, stamp, nonce, prepay)
 	}
 	return s, err
 }
@@ -168,7 +172,7 @@ func (c *Client) Read(_ context.Context, header http.Header, body []byte) (payme
 	}
 	var t transaction
 	plain, err := gcm.Open(nil, []byte(resource.Nonce), resource.Ciphertext, []byte(resource.AssociatedData))
-	if err != nil || json.Unmarshal(plain, &t) != nil || t.Merchant != c.Merchant || t.RefundNumber == "" && t.AppID != c.AppID {
+	if err != nil || json.Unmarshal(plain, &t) != nil || t.Merchant != c.Merchant || t.RefundNumber == "" && t.AppID != c.AppID && t.AppID != c.MiniAppID {
 		return payment.News{}, payment.ErrForged
 	}
 	return t.news(), nil

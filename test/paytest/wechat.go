@@ -71,7 +71,7 @@ type Refund struct {
 	Amount              int64
 }
 
-// StartWeChat runs the mock for an app until the test ends.
+// StartWeChat runs the mock until the test ends, for an app and for the mini-program whose id is that and "_mini".
 func StartWeChat(t testing.TB, app string) *WeChat {
 	m := &WeChat{Trades: map[string]*Trade{}, Refunds: map[string]*Refund{}, Failures: map[string][]string{}, RefundState: "SUCCESS", t: t, app: app}
 	server := httptest.NewServer(http.HandlerFunc(m.serve))
@@ -174,7 +174,11 @@ func (m *WeChat) answer(path string, body gjson.Result) (int, Object) {
 func (m *WeChat) open(scene string, body gjson.Result) (int, Object) {
 	number := body.Get("out_trade_no").String()
 	needs := map[string]string{"native": "notify_url", "jsapi": "payer.openid", "h5": "scene_info.payer_client_ip"}[scene]
-	if !tradeNumber.MatchString(number) || body.Get(needs).String() == "" || body.Get("appid").String() != m.app ||
+	app := body.Get("appid").String()
+	if scene == "jsapi" && !strings.HasPrefix(body.Get(needs).String(), app+"-") { // as logintest makes openids
+		return http.StatusBadRequest, Object{"code": "OPENID_MISMATCH"}
+	}
+	if !tradeNumber.MatchString(number) || body.Get(needs).String() == "" || app != m.app && app != m.app+"_mini" ||
 		body.Get("amount.total").Int() < 1 || len(body.Get("description").String()) > 127 {
 		return http.StatusBadRequest, Object{"code": "PARAM_ERROR"}
 	}
@@ -223,7 +227,7 @@ func (m *WeChat) Refunded(payment string) (sum int64) {
 
 func (m *WeChat) transaction(number string) Object {
 	trade := m.Trades[number]
-	return Object{"appid": m.app, "mchid": merchant, "out_trade_no": number, "transaction_id": "4200" + number, "trade_state": trade.State,
+	return Object{"appid": trade.Request.Get("appid").String(), "mchid": merchant, "out_trade_no": number, "transaction_id": "4200" + number, "trade_state": trade.State,
 		"amount": Object{"total": trade.Request.Get("amount.total").Int(), "payer_total": 1, "currency": "CNY"}}
 }
 

@@ -15,7 +15,7 @@ import (
 // ProviderFlags connect a site to payment providers.
 type ProviderFlags struct {
 	PayMerchant   string            `name:"wechat-pay-merchant" placeholder:"ID" help:"The WeChat Pay merchant."`
-	PayApp        string            `name:"wechat-pay-app" placeholder:"ID" help:"The app bound to it; that of --login-wechat by default."`
+	PayApp        string            `name:"wechat-pay-app" placeholder:"ID" help:"The app bound to it; by default that of --login-wechat, or else of --login-wechat-mini."`
 	PaySerial     string            `name:"wechat-pay-serial" placeholder:"HEX" help:"The serial number of the merchant's certificate."`
 	PayKey        string            `name:"wechat-pay-key" placeholder:"FILE" help:"The merchant's private key, apiclient_key.pem."`
 	PaySecret     string            `name:"wechat-pay-secret" placeholder:"KEY" help:"The APIv3 key. Prefer the variable to the flag."`
@@ -41,8 +41,10 @@ func (s *site) openProviders() (err error) {
 		return nil
 	}
 	loginApp, _ := s.LoginWeChat.split()
+	miniApp, _ := s.LoginWeChatMini.split()
+	app := cmp.Or(s.PayApp, loginApp, miniApp)
 	c := &wechatpay.Client{
-		URL: s.PayURL, AppID: cmp.Or(s.PayApp, loginApp), Merchant: s.PayMerchant, Serial: s.PaySerial,
+		URL: s.PayURL, AppID: app, MiniAppID: cmp.Or(miniApp, app), Merchant: s.PayMerchant, Serial: s.PaySerial,
 		APIKey: []byte(s.PaySecret), Theirs: map[string]*rsa.PublicKey{},
 	}
 	if c.AppID == "" || c.Serial == "" || len(c.APIKey) != 32 || len(s.PayPublicKeys) == 0 {
@@ -54,7 +56,7 @@ func (s *site) openProviders() (err error) {
 			c.Theirs[id], err = readKey[*rsa.PublicKey](file)
 		}
 	}
-	s.shop.Providers[payment.WeChat], s.shop.WeChatApp = c, c.AppID
+	s.shop.Providers[payment.WeChat], s.shop.WeChatApps = c, map[string]string{payment.JSAPI: c.AppID, payment.Mini: c.MiniAppID}
 	return err
 }
 
