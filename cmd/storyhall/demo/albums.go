@@ -30,7 +30,7 @@ var samples = []album{
 	{title: "The Time Machine", author: "H. G. Wells", lang: "en", category: "science-fiction", terms: object{"access": "paid", "sold_as": "track", "price": 200, "free_tracks": 1}, intro: "An inventor travels eight hundred thousand years ahead, and does not like what became of us.", titles: []string{"The Machine", "The Time Traveller Returns", "In the Golden Age"}},
 	{title: "聊斋志异", author: "蒲松龄", lang: "zh", category: "short-stories", terms: object{"access": "vip", "price": 1500, "free_tracks": 1}, intro: "狐仙花妖，书生夜读。灯下听一则，窗外似有人。", titles: []string{"画皮", "聂小倩", "崂山道士"}},
 	{title: "Alice's Adventures in Wonderland", author: "Lewis Carroll", lang: "en", category: "fairy-tales", terms: paid(1200, 0), intro: "A girl follows a rabbit underground, where nobody will give her a straight answer.", titles: []string{"Down the Rabbit-Hole", "The Pool of Tears", "A Caucus-Race and a Long Tale"}},
-	{title: "紅樓夢", author: "曹雪芹", lang: "zh", category: "classics", terms: paid(3900, 0), intro: "大觀園裡的一場盛筵，和它散去的樣子。", titles: []string{"甄士隱夢幻識通靈", "冷子興演說榮國府", "林黛玉拋父進京都"}},
+	{title: "紅樓夢", author: "曹雪芹", lang: "zh", category: "classics", terms: object{"access": "paid", "price": 3900, "free_tracks": 1, "free_seconds": 10}, intro: "大觀園裡的一場盛筵，和它散去的樣子。", titles: []string{"甄士隱夢幻識通靈", "冷子興演說榮國府", "林黛玉拋父進京都"}},
 	{title: "Pride and Prejudice", author: "Jane Austen", lang: "en", category: "romance", terms: object{"access": "vip", "price": 1800, "free_tracks": 1}, intro: "Two clever people take a whole novel to admit that they were wrong about each other.", titles: []string{"Netherfield Is Let", "The Assembly", "A Walk in the Mud"}},
 	{title: "西游记", author: "吴承恩", lang: "zh", category: "storytelling", terms: paid(2600, 0), intro: "师徒四人一路向西，九九八十一难，难难都有妖怪等着。", titles: []string{"灵根育孕源流出", "悟彻菩提真妙理", "四海千山皆拱伏"}},
 	{title: "The Adventures of Sherlock Holmes", author: "Arthur Conan Doyle", lang: "en", category: "mystery", terms: paid(1890, 15), intro: "Twelve cases from Baker Street, each solved by noticing what everyone else merely saw.", titles: []string{"A Scandal in Bohemia", "The Red-Headed League", "A Case of Identity", "The Speckled Band"}},
@@ -39,7 +39,6 @@ var samples = []album{
 
 func init() {
 	add(10, func(s *stage) {
-		s.call(s.admin, "PUT /admin/trusted/"+s.creator.ID, nil, nil)
 		for i, a := range samples {
 			fields := object{"title": a.title, "author": a.author, "lang": a.lang, "category_id": a.category, "intro": a.intro}
 			maps.Copy(fields, a.terms)

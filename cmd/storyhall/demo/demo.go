@@ -69,6 +69,17 @@ func (s *stage) create(by person, route string, body any) string {
 	return created.ID
 }
 
+// buy orders a wish, and returns the order's id.
+func (s *stage) buy(by person, wish object, payWith string) string {
+	var quote struct{ Quote string }
+	s.call(by, "POST /quotes", wish, &quote)
+	order := s.create(by, "POST /orders", object{"quote": quote.Quote, "pay_with": payWith})
+	if payWith == "sandbox" {
+		s.call(by, "POST /sandbox/orders/"+order+"/pay", nil, nil)
+	}
+	return order
+}
+
 func (s *stage) logIn(username, password string) (p person) {
 	s.call(person{}, "POST /sessions", object{"username": username, "password": password}, &p)
 	return p

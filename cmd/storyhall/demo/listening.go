@@ -14,5 +14,7 @@ func init() {
 			first := s.create(s.listener, "POST"+path+"/comments", object{"text": remarks[a.lang][0]})
 			s.create(s.creator, "POST"+path+"/comments", object{"text": remarks[a.lang][1], "reply_to": first})
 		}
+		s.call(s.listener, "PUT /me/queue/"+s.albums[2].tracks[1], nil, nil)
+		s.call(s.listener, "PUT /tracks/"+s.albums[3].tracks[0]+"/favourite", nil, nil)
 	})
 }

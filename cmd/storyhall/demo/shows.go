@@ -56,6 +56,7 @@ func init() {
 		for _, party := range []int{4, 6, 2, 5, 3, 2} {
 			give("moderator", tour, "Stalls", party)
 		}
+		s.create(s.listener, "POST /me/holders", object{"name": "Night Owl", "id_kind": "passport", "id_number": "E00000000"})
 		give("listener", tour, "Circle", 2)
 	})
 }
