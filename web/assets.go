@@ -56,6 +56,9 @@ func loadAssets(text *catalogue) (*assets, error) {
 			a.files["js/text."+lang+".json"], err = json.Marshal(words)
 		}
 	}
+	if err == nil {
+		a.files["js/details.zh.json"], err = json.Marshal(text.Details)
+	}
 	hash := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(a.files)) {
 		hash.Write([]byte(name))

@@ -9,7 +9,8 @@ import (
 )
 
 func mountCategories(pages *Pages) {
-	pages.Link(MainMenu, Link{20, "/categories", "categories.title", "grid", access.Anyone})
+	pages.Link(MainMenu, Link{20, "/categories", "categories.title", "", access.Anyone})
+	pages.Link(HomeMenu, Link{10, "/categories", "categories.title", "grid", access.Anyone})
 	pages.Link(ConsoleMenu, Link{40, "/console/categories", "categories.title", "", access.Administrator})
 
 	pages.Section(HomeSlot, 8, func(p *Page, _ string) (templ.Component, error) {

@@ -22,21 +22,6 @@ import (
 	"storyhall/readapi"
 )
 
-// consoleGroups head the parts of ConsoleMenu. A link is in the last one that its Order reaches.
-var consoleGroups = []struct {
-	from  int
-	label string
-}{{0, "console.today"}, {20, "console.money"}, {40, "console.catalogue"}, {60, "console.people"}, {70, "console.site"}, {80, "console.system"}}
-
-func consoleGroup(link Link) (label string) {
-	for _, group := range consoleGroups {
-		if link.Order >= group.from {
-			label = group.label
-		}
-	}
-	return label
-}
-
 // console is the operator's own pages. Each area adds the others.
 type console struct{ readapi.Console }
 

@@ -19,7 +19,8 @@ var (
 
 // MountDiscovery serves search, the charts and promotions, and fills the home page.
 func MountDiscovery(pages *Pages, d readapi.Discovery) {
-	pages.Link(MainMenu, Link{30, "/charts", "charts.title", "chart", access.Anyone})
+	pages.Link(MainMenu, Link{30, "/charts", "charts.title", "", access.Anyone})
+	pages.Link(HomeMenu, Link{20, "/charts", "charts.title", "chart", access.Anyone})
 	pages.Link(ConsoleMenu, Link{45, "/console/promotions", "promotions.title", "", access.Administrator})
 	pages.Section(HomeSlot, 20, whileLoaded(d, forYouSection))
 	pages.Section(HomeSlot, 40, whileLoaded(d, aislesSection))

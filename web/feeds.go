@@ -12,7 +12,7 @@ import (
 // MountFeeds serves the pages of imports and podcast feeds.
 func MountFeeds(pages *Pages, catalog readapi.Catalog) {
 	pages.Link(StudioMenu, Link{30, "/studio/import", "import.title", "", access.Creator})
-	pages.Link(MyMenu, Link{45, "/me/podcasts", "feeds.title", "", access.Listener})
+	pages.Link(MyMenu, Link{30, "/me/podcasts", "feeds.title", "", access.Listener})
 
 	pages.Handle("/studio/import", access.Creator, func(p *Page) (templ.Component, error) {
 		p.Title = p.T("import.title")

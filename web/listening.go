@@ -9,22 +9,22 @@ import (
 
 // MountListening serves the listener's own lists, and what other pages show of them.
 func MountListening(pages *Pages, l readapi.Listening) {
-	mine := func(order int, path, title string, render Render) {
-		pages.Link(MyMenu, Link{order, path, title, "", access.Listener})
+	mine := func(order int, path, title, icon string, render Render) {
+		pages.Link(MyMenu, Link{order, path, title, icon, access.Listener})
 		pages.Handle(path, access.Listener, func(p *Page) (templ.Component, error) {
 			p.Title = p.T(title)
 			return render(p)
 		})
 	}
-	mine(20, "/me/subscriptions", "subscriptions.title", func(p *Page) (templ.Component, error) {
+	mine(20, "/me/subscriptions", "subscriptions.title", "feed", func(p *Page) (templ.Component, error) {
 		subscriptions, err := l.Subscriptions(p.Query, p.Paging(30))
 		return subscriptionsPage(p, subscriptions), err
 	})
-	mine(22, "/me/history", "history.title", func(p *Page) (templ.Component, error) {
+	mine(22, "/me/history", "history.title", "clock", func(p *Page) (templ.Component, error) {
 		history, err := l.History(p.Query, p.Paging(30))
 		return historyPage(p, history), err
 	})
-	mine(24, "/me/favourites", "favourites.title", func(p *Page) (templ.Component, error) {
+	mine(24, "/me/favourites", "favourites.title", "bookmark", func(p *Page) (templ.Component, error) {
 		if p.Param("of") == "tracks" {
 			tracks, err := l.FavouriteTracks(p.Query, p.Paging(30))
 			return favouritesPage(p, favouriteTracks(p, tracks.Items), len(tracks.Items), tracks.NextCursor), err

@@ -44,10 +44,11 @@ func asked[I, A any](p *Page, query func(*readapi.Query, I) (A, error), in I) A 
 func MountOrders(pages *Pages) {
 	pages.Link(MainMenu, Link{80, "/me", "library.title", "library", access.Listener})
 	pages.Link(MyMenu, Link{10, "/me", "library.title", "", access.Listener})
-	pages.Link(MyMenu, Link{45, "/me/inbox", "inbox.title", "", access.Listener})
-	pages.Link(MyMenu, Link{50, "/me/orders", "orders.title", "", access.Listener})
-	pages.Link(MyMenu, Link{51, "/me/wallet", "wallet.title", "", access.Listener})
+	pages.Link(MyMenu, Link{80, "/me/inbox", "inbox.title", "bell", access.Listener})
+	pages.Link(MyMenu, Link{50, "/me/orders", "orders.title", "receipt", access.Listener})
+	pages.Link(MyMenu, Link{51, "/me/wallet", "wallet.title", "wallet", access.Listener})
 	pages.Link(MyMenu, Link{52, "/vip", "vip.title", "", access.Listener})
+	pages.Link(HomeMenu, Link{30, "/vip", "vip.title", "crown", access.Anyone})
 
 	pages.Handle("/checkout", access.Listener, show("checkout.title", firstTrack, checkoutPage))
 	pages.Handle("/vip", access.Anyone, show("vip.title", paged(100, readapi.Plans), vipPage))

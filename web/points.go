@@ -17,6 +17,7 @@ const mostRewards = 6
 
 func mountPoints(pages *Pages) {
 	pages.Link(MyMenu, Link{53, "/me/points", "points.title", "", access.Listener})
+	pages.Link(HomeMenu, Link{40, "/me/points", "points.title", "star", access.Listener})
 	pages.Handle("/me/points", access.Listener, show("points.title", func(p *Page) (readapi.CheckIns, error) {
 		return readapi.MyCheckIns(p.Query, readapi.InMonth{Month: p.Param("month")})
 	}, pointsPage))

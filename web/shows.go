@@ -38,7 +38,7 @@ const mostCityChips = 12
 // MountShows serves the pages of shows and tickets.
 func MountShows(pages *Pages, queries readapi.Shows) {
 	pages.Link(MainMenu, Link{40, "/shows", "shows.title", "ticket", access.Anyone})
-	pages.Link(MyMenu, Link{40, "/me/tickets", "tickets.title", "", access.Listener})
+	pages.Link(MyMenu, Link{40, "/me/tickets", "tickets.title", "ticket", access.Listener})
 
 	pages.Handle("/shows", access.Anyone, show("shows.title", func(p *Page) (readapi.FoundShows, error) {
 		return queries.Search(p.Query, readapi.ShowSearch{

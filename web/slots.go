@@ -10,13 +10,14 @@ import (
 	"storyhall/internal/access"
 )
 
-// Menu is a list of links. A menu whose name is a path shows on every page under that path: as tabs or, in the
-// console, under the consoleGroups.
+// Menu is a list of links. A menu whose name is a path shows on every page under that path: as tabs or, if
+// it has menuGroups, at the side.
 type Menu string
 
 // The menus.
 const (
 	MainMenu    Menu = "main"
+	HomeMenu    Menu = "home" // on a phone's home page, what its tab bar has no room for
 	MyMenu      Menu = "/me"
 	StudioMenu  Menu = "/studio"
 	ConsoleMenu Menu = "/console"
@@ -27,7 +28,7 @@ type Link struct {
 	Order int
 	Path  string
 	Label string // a key of the text
-	Icon  string // for the main menu
+	Icon  string // in the main menu, an entry without one is left out of a phone's tab bar, which holds five
 	Least access.Role
 }
 
@@ -44,14 +45,22 @@ func (p *Page) menu(menu Menu) []Link {
 	})
 }
 
-// tabs returns the menu of the part of the site that this page is in.
-func (p *Page) tabs() []Link {
-	for _, menu := range []Menu{MyMenu, StudioMenu} {
-		if p.under(string(menu)) {
-			return p.menu(menu)
+// menuGroups head the parts of the long menus. A link is in the last one that its Order reaches.
+var menuGroups = map[Menu][]struct {
+	from  int
+	label string
+}{
+	MyMenu:      {{0, "mine.listening"}, {40, "mine.bought"}, {80, "mine.account"}},
+	ConsoleMenu: {{0, "console.today"}, {20, "console.money"}, {40, "console.catalogue"}, {60, "console.people"}, {70, "console.site"}, {80, "console.system"}},
+}
+
+func (menu Menu) group(link Link) (label string) {
+	for _, group := range menuGroups[menu] {
+		if link.Order >= group.from {
+			label = group.label
 		}
 	}
-	return nil
+	return label
 }
 
 func (p *Page) under(path string) bool {

@@ -30,6 +30,8 @@ type textFile struct {
 	Text, Scripts map[string][len(languages)]string
 	// Problems gives each problem's code in Chinese. In English, its own detail is shown.
 	Problems map[string]string
+	// Details gives the Chinese for the formats of more exact details, which scripts show in place of that.
+	Details map[string]string
 }
 
 // catalogue is all the words of the site.
@@ -39,12 +41,13 @@ type catalogue struct {
 }
 
 func loadText() (*catalogue, error) {
-	c := &catalogue{textFile{map[string][2]string{}, map[string][2]string{}, map[string]string{}}, map[string]*i18n.Localizer{}}
+	c := &catalogue{textFile{map[string][2]string{}, map[string][2]string{}, map[string]string{}, map[string]string{}}, map[string]*i18n.Localizer{}}
 	names, _ := fs.Glob(textFiles, "text/*.toml") // the pattern is well formed
 	for _, name := range names {
 		var file textFile
 		_, err := toml.DecodeFS(textFiles, name, &file)
-		if err = errors.Join(err, merge(c.Text, file.Text), merge(c.Scripts, file.Scripts), merge(c.Problems, file.Problems)); err != nil {
+		err = errors.Join(err, merge(c.Text, file.Text), merge(c.Scripts, file.Scripts), merge(c.Problems, file.Problems), merge(c.Details, file.Details))
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -31,6 +31,13 @@ func TestEveryKeyAndProblemHasItsWords(t *testing.T) {
 	})
 }
 
+func TestEveryTranslatedDetailIsStillSaid(t *testing.T) {
+	text, err := loadText()
+	require.NoError(t, err)
+	inSource(t, ".go", `"((?:[^"\\\n]|\\.)*)"`, func(_, format string) { delete(text.Details, format) })
+	assert.Empty(t, text.Details)
+}
+
 func inSource(t *testing.T, extensions, pattern string, check func(file, found string)) {
 	project, uses := os.DirFS(".."), regexp.MustCompile(pattern)
 	require.NoError(t, fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -16,7 +16,7 @@ var saleTones = map[venue.Sale]string{venue.OnSale: "good", venue.Upcoming: "gol
 // MountVouchers serves the pages on which vouchers are claimed, shown, issued and redeemed.
 // ways returns how one can be paid for in a currency.
 func MountVouchers(pages *Pages, ways func(currency string) []string) {
-	pages.Link(MyMenu, Link{48, "/me/vouchers", "vouchers.title", "", access.Listener})
+	pages.Link(MyMenu, Link{48, "/me/vouchers", "vouchers.title", "pin", access.Listener})
 	pages.Handle("/me/vouchers", access.Listener, show("vouchers.title", paged(20, readapi.MyVouchers), myVouchersPage))
 	pages.Handle("/vouchers/{id}", access.Anyone, func(p *Page) (templ.Component, error) {
 		v, err := readapi.VoucherByID(p.Query, p.ID())

@@ -5,6 +5,7 @@ package imports
 import (
 	"cmp"
 	"crypto/sha256"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -105,7 +106,7 @@ func reviewed(where string, verdict catalog.Outcome) []source.Remark {
 	if verdict.Status != album.Rejected {
 		return nil
 	}
-	return []source.Remark{{Where: where, Cause: "It is imported, but did not pass review: " + verdict.Reason}}
+	return []source.Remark{{Where: where, Cause: fmt.Sprintf("It is imported, but did not pass review: %s", verdict.Reason)}}
 }
 
 // digest returns a short name for a key of any length.

@@ -86,11 +86,18 @@ const (
 type Remark struct {
 	Where    string `json:"where"`
 	Cause    string `json:"cause"`
+	Code     string `json:"code,omitempty" doc:"Of the problem that kept it out"`
 	Rejected bool   `json:"rejected" doc:"Whether it should have been imported and was not"`
 }
 
 // Rejection returns the remark on a part that an error kept out.
-func Rejection(where string, err error) Remark { return Remark{where, err.Error(), true} }
+func Rejection(where string, err error) Remark {
+	r := Remark{Where: where, Cause: err.Error(), Rejected: true}
+	if refusal := problem.From(err); refusal != nil {
+		r.Code = refusal.Code
+	}
+	return r
+}
 
 // Without returns the remark on a cover or transcript that an error kept out.
 func Without(where string, part Part, err error) Remark {

@@ -28,7 +28,7 @@ func TestAnOperatorFindsAStuckOrderAndMendsIt(t *testing.T) {
 	s.Eventually("the alert stands", func() bool { return s.Admin.OK("GET /admin/alerts", nil).Int("items.#") > 0 })
 
 	b := browsertest.Open(s).LogIn("admin").Go("/console").See("A step waits for a person").See("1 saga is overdue").Shot("console-overview")
-	b.Click(".console-fold summary").Shot("console-menu").Press("Overdue sagas").See("Waits for you").Shot("console-sagas")
+	b.Click(".side-fold summary").Shot("console-menu").Press("Overdue sagas").See("Waits for you").Shot("console-sagas")
 	b.Press("Order · Tales of the Marsh").See("WeChat Pay answered 500").See("Compensation").Shot("console-stuck")
 	b.Resize(1280, 800).Shot("console-wide-stuck").Resize(390, 844)
 

@@ -39,6 +39,10 @@ func TestImportingInTheStudio(t *testing.T) {
 	sheet := sitetest.Folder(t, "sheets", map[string][]byte{"a.csv": []byte("Title;Track title;Audio\r\nSheet;One;a.wav\r\nSheet;Two;<b>.wav\r\n;;b.wav\r\n")})
 	start(func() { choose("file", sheet+"/a.csv"); choose("folder", folder) }).See("Rejected: 2").See("a.csv, line 4").See("<b>.wav was not sent")
 	assert.Equal(t, []string{"One"}, titles())
+
+	b.Go("/language/zh?next=/studio/import")
+	choose("file", sheet+"/a.csv")
+	b.Press("开始导入").See("a.csv, 第 4 行").See("title 不能为空。").See("没有收到文件 <b>.wav").Shot("import-zh")
 }
 
 func TestFeedsInTheStudioAndForAListener(t *testing.T) {

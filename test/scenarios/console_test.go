@@ -174,7 +174,7 @@ func TestAStuckOrderIsOverdueUntilItsDeadLetterIsRetried(t *testing.T) {
 func TestEveryPageOfTheConsoleShowsInBothLanguages(t *testing.T) {
 	s := start(t)
 	for _, staff := range []*sitetest.User{s.Admin, s.SignUp("mod", "moderator")} {
-		_, menu, _ := strings.Cut(string(staff.Fetch("GET /console").Is(http.StatusOK).Body), `class="console-nav"`)
+		_, menu, _ := strings.Cut(string(staff.Fetch("GET /console").Is(http.StatusOK).Body), `class="side-nav"`)
 		menu, _, _ = strings.Cut(menu, "</nav>")
 		links := strings.Split(menu, `href="`)[1:]
 		require.Equal(t, staff == s.Admin, len(links) > 12)

@@ -45,7 +45,7 @@ func (s *site) firstRun(ctx context.Context, letIn func()) error {
 
 func (s *site) wireDemo(context.Context) error {
 	if s.Demo {
-		web.MountDemo(s.pages)
+		web.MountDemo(s.pages, cmp.Or(s.AdminPassword, settings.DemoPassword) == settings.DemoPassword)
 	}
 	return nil
 }

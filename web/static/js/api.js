@@ -2,13 +2,28 @@ import { t, words } from "./text.js";
 
 /** A refusal from the API, worded in the page's language. */
 export class Problem extends Error {
-  /** @param {{code: string, detail: string}} problem */
-  constructor({ code, detail }) {
-    const translated = words[`problem.${code}`];
-    super(translated && code === "invalid" ? `${translated} ${detail}` : (translated ?? detail));
+  /**
+   * @param {{code: string, detail: string}} problem
+   * @param {string} [message]
+   */
+  constructor({ code, detail }, message = detail) {
+    super(message);
     this.code = code;
     this.detail = detail;
   }
+}
+
+/**
+ * Returns the server's English in the page's language: word for word if that is known, or else by its problem's code.
+ * @param {string} detail
+ * @param {string} [code]
+ * @returns {Promise<string>}
+ */
+export async function worded(detail, code) {
+  if (document.documentElement.lang !== "zh") return detail;
+  const exact = await import("./details.js").then(({ inChinese }) => inChinese(detail), () => undefined);
+  const general = words[`problem.${code}`];
+  return exact ?? (code === "invalid" ? `${general} ${detail}` : (general ?? detail));
 }
 
 let position = "";
@@ -41,7 +56,8 @@ export async function api(route, body, options = {}) {
   });
   position = response.headers.get("Storyhall-Position") ?? position;
   if (response.ok) return response.status === 204 ? {} : response.json();
-  const problem = new Problem(await response.json().catch(() => unreachable));
+  const refusal = await response.json().catch(() => unreachable);
+  const problem = new Problem(refusal, await worded(refusal.detail, refusal.code));
   const solved = problem.code?.startsWith("captcha_") && await (await import("./captcha.js")).solve(await api("GET /captchas/new"), problem.message);
   if (!solved) throw problem;
   return api(route, body, { ...options, headers: { ...options.headers, "Storyhall-Captcha": solved } });

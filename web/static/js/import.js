@@ -1,10 +1,10 @@
 // The server reads each source into batches. This sends them back in order, with the files that they turn out to want.
-import { api, Problem } from "./api.js";
+import { api, Problem, worded } from "./api.js";
 import { element, find } from "./dom.js";
 import { attempt, fieldsOf } from "./forms.js";
 import { t } from "./text.js";
 
-/** @typedef {{where: string, cause: string, rejected: boolean}} Remark */
+/** @typedef {{where: string, cause: string, code?: string, rejected: boolean}} Remark */
 /** @typedef {{album_id: string, where: string, files: Record<string, string>}} Wanted */
 /** @typedef {{id: string, path: string, disc?: number, track?: number}} Added */
 /** @typedef {{name: string, tagged?: boolean, read: (options: string) => Promise<any>}} Source */
@@ -162,14 +162,15 @@ class Run {
   async take(where, call) {
     const answer = await call.catch((error) => {
       if (!(error instanceof Problem) || fatal.includes(error.code)) throw error;
-      return { remarks: [{ where, cause: error.detail, rejected: true }] };
+      return { remarks: [{ where, cause: error.detail, code: error.code, rejected: true }] };
     });
     for (const name of /** @type {(keyof Run["tally"])[]} */ (Object.keys(this.tally))) this.tally[name] += answer[name] ?? 0;
-    for (const { where, cause, rejected } of /** @type {Remark[]} */ (answer.remarks ?? [])) {
+    for (const { where, cause, code, rejected } of /** @type {Remark[]} */ (answer.remarks ?? [])) {
       this.rejected += Number(rejected);
       if (this.remarks.childElementCount >= mostRemarksShown) continue;
       const badge = element("span", { className: rejected ? "badge bad" : "badge" }, rejected ? t("import.rejected") : t("import.note"));
-      const words = element("span", { className: "grow" }, element("span", {}, cause), element("small", {}, [this.source, where].filter(Boolean).join(", ")));
+      const place = [this.source, await worded(where)].filter(Boolean).join(", ");
+      const words = element("span", { className: "grow" }, element("span", {}, await worded(cause, code)), element("small", {}, place));
       this.remarks.append(element("li", {}, element("div", {}, words, badge)));
     }
     const copied = this.tally.copied ? ` ${t("import.copied", this.tally)}` : "";

@@ -13,6 +13,10 @@ let shown = location.pathname + location.search;
 export async function enliven() {
   const { signal } = leaving;
   const page = find(document, "#page", HTMLElement);
+  for (const tab of page.querySelectorAll(":is(.tabs, .chip-row) > [aria-current]")) {
+    const strip = /** @type {HTMLElement} */ (tab.parentElement);
+    strip.scrollLeft += tab.getBoundingClientRect().right - strip.getBoundingClientRect().right + 48; // with a bit of the next
+  }
   await Promise.all([...page.querySelectorAll("[data-module]")].map(async (element) => {
     const module = await import(`./${element.getAttribute("data-module")}.js`);
     if (!signal.aborted) module.default(element, signal);
