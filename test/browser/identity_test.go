@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/pquerna/otp/totp"
 	"github.com/stretchr/testify/require"
@@ -73,9 +72,7 @@ func TestInsideWeChatABuyerFetchesAnOpenIDAndPicksAnAvatar(t *testing.T) {
 	album, _ := s.Publish(M{"title": "The Lantern Keeper", "access": "paid", "price": 1890}, "Dusk")
 	ann := s.SignUp("ann")
 	s.Providers.As(logintest.Visitor{ID: "7"})
-	b := browsertest.Open(s.Site).LogIn("ann")
-	_, err := chromedp.Call(b.Ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Mozilla/5.0 Mobile MicroMessenger/8.0"})
-	require.NoError(t, err)
+	b := browsertest.Open(s.Site).LogIn("ann").InWeChat()
 	b.Go("/checkout?kind=album&album_id=" + album).Click("[data-module=checkout] [type=submit]:enabled").Until(`document.querySelector("[data-jsapi]")`)
 	ann.OK("GET /me/data", nil).Has(M{"linked_accounts.wechat_payments.id": "wechat-7", "account.ways.#": 1})
 

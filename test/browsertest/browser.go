@@ -20,8 +20,8 @@ import (
 	"storyhall/test/sitetest"
 )
 
-// Browser is one device, with cookies of its own. It starts as a phone, in English. An uncaught error in a script, or a
-// breach of the content security policy, fails the test.
+// Browser is one device, with cookies of its own. It starts as a phone, in English. An error in a script or on the console,
+// or a breach of the content security policy, fails the test.
 type Browser struct {
 	Ctx  context.Context
 	site *sitetest.Site
@@ -31,6 +31,7 @@ type Browser struct {
 const watchErrors = `
 	const note = (what) => sessionStorage.errors = (sessionStorage.errors ?? "") + what + "\n";
 	addEventListener("error", (e) => note(e.message));
+	console.error = (...parts) => note(parts.join(" "));
 	addEventListener("unhandledrejection", (e) => note(e.reason));
 	addEventListener("securitypolicyviolation", (e) => note(e.violatedDirective + " " + e.blockedURI));
 	window.confirm = () => true;`
@@ -139,6 +140,14 @@ func (b *Browser) LogIn(username string) *Browser {
 		Until(`document.querySelector("#page[aria-busy=false]").dataset.user`)
 }
 
+// Switch logs in without the page, and loads the home page.
+func (b *Browser) Switch(username, password string) *Browser {
+	b.t.Helper()
+	require.True(b.t, Eval[bool](b, fmt.Sprintf(`fetch("/api/v1/sessions", {method: "POST", headers: {"Content-Type": "application/json"},
+		body: JSON.stringify({username: %q, password: %q})}).then(({ok}) => ok)`, username, password)))
+	return b.Go("/")
+}
+
 // Resize sets the size of the window.
 func (b *Browser) Resize(width, height int64) *Browser {
 	return b.Do(chromedp.EmulateViewport(width, height))
@@ -149,6 +158,14 @@ func (b *Browser) Scheme(scheme string) *Browser {
 	_, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 	})
+	require.NoError(b.t, err)
+	return b
+}
+
+// InWeChat makes the browser say that it is WeChat's own.
+func (b *Browser) InWeChat() *Browser {
+	const agent = "Mozilla/5.0 (Linux; Android 14) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/126.0 Mobile Safari/537.36 MicroMessenger/8.0.50"
+	_, err := chromedp.Call(b.Ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
 	require.NoError(b.t, err)
 	return b
 }
