@@ -31,6 +31,7 @@ type Batch struct {
 	at     log.Checkpoint
 
 	hot, warm map[docKey]*entry
+	last      [256]*entry // by table: a command asks for the same few documents again and again
 	dirty     []*entry
 	marks     marks
 
@@ -120,6 +121,7 @@ func (b *Batch) Skip(to log.Checkpoint) {
 }
 
 func (b *Batch) reset() {
+	clear(b.last[:])
 	clear(b.dirty)
 	b.dirty = b.dirty[:0]
 	b.marks.reset()
@@ -161,24 +163,27 @@ func (b *Batch) of(schema *Schema) *Batch {
 	return b
 }
 
-func (b *Batch) cached(key docKey) *entry {
-	e := b.hot[key]
-	if e == nil {
-		if e = b.warm[key]; e != nil {
-			b.hot[key] = e
+func (b *Batch) cached(table int, key docKey) *entry {
+	last := &b.last[table%len(b.last)]
+	if *last == nil || (*last).key != key {
+		if *last = b.hot[key]; *last == nil {
+			if *last = b.warm[key]; *last != nil {
+				b.hot[key] = *last
+			}
 		}
 	}
-	return e
+	return *last
 }
 
-func (b *Batch) keep(e *entry) {
+func (b *Batch) keep(table int, e *entry) {
 	b.age()
-	b.hot[e.key] = e
+	b.hot[e.key], b.last[table%len(b.last)] = e, e
 }
 
 // age drops the documents that went unused for a whole generation. Changed ones must stay, so it waits for none.
 func (b *Batch) age() {
 	if len(b.hot) >= hotDocs && len(b.dirty) == 0 {
+		clear(b.last[:])
 		clear(b.warm)
 		if b.hot, b.warm = b.warm, b.hot; b.hot == nil {
 			b.hot = map[docKey]*entry{}
@@ -186,11 +191,11 @@ func (b *Batch) age() {
 	}
 }
 
-func (b *Batch) replace(key docKey, value any) {
-	e := b.cached(key)
+func (b *Batch) replace(table int, key docKey, value any) {
+	e := b.cached(table, key)
 	if e == nil {
 		e = &entry{key: key}
-		b.keep(e)
+		b.keep(table, e)
 	}
 	e.value = value
 	b.touch(e)

@@ -10,11 +10,13 @@ import (
 type Docs[T any] struct {
 	schema *Schema
 	prefix string
+	number int // among its schema's
 }
 
 // NewDocs declares a table.
 func NewDocs[T any](schema *Schema, name string) Docs[T] {
-	return Docs[T]{schema, schema.claim(name)}
+	number := len(schema.names)
+	return Docs[T]{schema, schema.claim(name), number}
 }
 
 // Find returns a document and whether it exists. Its slices and maps may be shared: only Edit changes them.
@@ -55,23 +57,23 @@ func (d Docs[T]) Edit(w Writer, id string) *T {
 
 // Put replaces a document without reading it.
 func (d Docs[T]) Put(w Writer, id string, doc T) {
-	w.batch().of(d.schema).replace(docKey{d.prefix, id}, &doc)
+	w.batch().of(d.schema).replace(d.number, docKey{d.prefix, id}, &doc)
 }
 
 // Delete removes a document.
 func (d Docs[T]) Delete(w Writer, id string) {
-	w.batch().of(d.schema).replace(docKey{d.prefix, id}, nil)
+	w.batch().of(d.schema).replace(d.number, docKey{d.prefix, id}, nil)
 }
 
 func (d Docs[T]) load(b *Batch, id string) *entry {
 	key := docKey{d.prefix, id}
-	e := b.cached(key)
+	e := b.cached(d.number, key)
 	if e == nil {
 		e = &entry{key: key}
 		if value := d.read(b, id); value != nil {
 			e.value, e.known = value, true
 		}
-		b.keep(e)
+		b.keep(d.number, e)
 	}
 	return e
 }
