@@ -604,7 +604,7 @@ func historyPage(p *Page, history readapi.List[readapi.Playable]) templ.Componen
 			return templ_7745c5c3_Err
 		}
 		if len(history.Items) == 0 {
-			templ_7745c5c3_Err = empty(p, "clock", p.T("history.none")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noAlbumsYet(p, "clock", p.T("history.none")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -707,7 +707,7 @@ func subscriptionsPage(p *Page, subscriptions readapi.List[readapi.Subscription]
 			return templ_7745c5c3_Err
 		}
 		if len(subscriptions.Items) == 0 {
-			templ_7745c5c3_Err = empty(p, "bell", p.T("subscriptions.none")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noAlbumsYet(p, "bell", p.T("subscriptions.none")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1034,7 +1034,7 @@ func favouritesPage(p *Page, shown templ.Component, count int, cursor *string) t
 			return templ_7745c5c3_Err
 		}
 		if count == 0 {
-			templ_7745c5c3_Err = empty(p, "bookmark", p.T("favourites.none")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noAlbumsYet(p, "bookmark", p.T("favourites.none")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

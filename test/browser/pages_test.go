@@ -135,6 +135,33 @@ func TestEveryPageIsSoundAndAccessible(t *testing.T) {
 	}
 }
 
+func TestWhatOpensLoadsOrFailsIsAccessibleToo(t *testing.T) {
+	s := sitetest.New(t, "--demo")
+	require.NoError(t, s.Serve())
+	b := browsertest.Open(s).Resize(360, 800)
+	check := func(state string) { assert.Empty(t, b.Shot("state-"+state).Violations(), state) }
+	instead := func(fetch string) { browsertest.Eval[bool](b, "!!(window.fetch = () => "+fetch+")") }
+
+	b.Press("Take a tour")
+	check("tour")
+	b.Press("Listen, with chapters and a transcript").See("Results for").Click(".matches a").Click(".tracks button").Until(playing)
+	b.Click(".now-playing").Press("Transcript").See("A hungry fox")
+	check("player")
+	b.Go("/search?q=sgyy").Press("My account")
+	check("menu")
+	b.Click(".matches a").Press("Buy the album").Fill("coupon", "WRONG").Press("Apply").Until(`document.querySelector(".form-error")`)
+	check("refused")
+	instead("Promise.reject(new TypeError())")
+	b.Press("Apply").See("can't be reached")
+	check("unreachable")
+	b.Go("/console").See("403")
+	check("forbidden")
+	b.Go("/me").Click(".side-fold summary")
+	check("fold")
+	instead("new Promise(() => {})")
+	b.Press("Wallet").Until(`document.querySelector("#page[aria-busy=true]")`).Shot("state-loading")
+}
+
 func TestEveryPageOfAnEmptySiteIsSoundAndAccessible(t *testing.T) {
 	s := sitetest.New(t, "--admin-password", settings.DemoPassword)
 	require.NoError(t, s.Serve())
