@@ -127,7 +127,9 @@ func (f *Folder[N]) take(name string, interrupt func()) (release func()) {
 }
 
 // Sweep deletes the uploads that have expired. What it can't delete waits for the next time.
-func (f *Folder[N]) Sweep(now time.Time) (deleted int) { return sweep[N](f.Dir, "*/*"+recordExtension, now) }
+func (f *Folder[N]) Sweep(now time.Time) (deleted int) {
+	return sweep[N](f.Dir, "*/*"+recordExtension, now)
+}
 
 func sweep[N any](dir, pattern string, now time.Time) (deleted int) {
 	files, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are valid
