@@ -61,8 +61,8 @@ func (r *rig) moveToCluster(sites []*timedSite) {
 		}
 		// With every server on one machine, a lease must outlast a busy moment.
 		flags := append(engines.Flags(user, i, user), "--lease", "1m", "--fetch-private")
-		r.product(append(slices.Clip(flags), "--data", writer)...).built()
-		s.flags, s.data = append(flags, "--reads-only"), r.folder("forwarder")
+		r.product(slices.Concat(flags, []string{"--data", writer})...).built()
+		s.flags, s.data = slices.Concat(flags, []string{"--reads-only"}), r.folder("forwarder")
 	}
 }
 

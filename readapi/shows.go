@@ -212,7 +212,8 @@ func (s Shows) poster(w http.ResponseWriter, q *Query, in PosterFile) error {
 	of := shows.Tables.Shows.Get(q, in.ID)
 	key := in.Poster + "/" + album.LargeCover
 	public := key == of.Poster && !of.PublishedAt.IsZero() && of.Status != album.Removed
-	if !public && !(q.oversees(&of) && slices.Contains([]string{of.Poster, of.Latest().Poster}, key)) || q.Err() != nil {
+	visible := public || q.oversees(&of) && slices.Contains([]string{of.Poster, of.Latest().Poster}, key)
+	if !visible || q.Err() != nil {
 		return problem.ErrNotFound
 	}
 	return serveCover(w, q, s.Media, in.Poster, in.File, public)

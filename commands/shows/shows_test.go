@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"storyhall/commands"
-	. "storyhall/commands/commandstest"
+	"storyhall/commands/commandstest"
 	"storyhall/commands/orders"
 	"storyhall/commands/shows"
 	"storyhall/events"
@@ -24,13 +24,13 @@ import (
 var gig = shows.One{ID: "gig"}
 
 // onSale starts with a free show that has one row of four seats, and standing room.
-func onSale(t *testing.T) *Story {
+func onSale(t *testing.T) *commandstest.Story {
 	plan, err := seating.Make(seating.Layout{Sections: []seating.Section{{Name: "S", Rows: 1, Seats: 4}}})
 	require.NoError(t, err)
-	return With(t, sagas.All).As("ann").When(func(tx *commands.Tx) error {
+	return commandstest.With(t, sagas.All).As("ann").When(func(tx *commands.Tx) error {
 		tx.Emit(gig.ID, events.ShowCreated{
 			Owner: "owner", Plan: shows.StorePlan(tx, plan), ShowTerms: events.ShowTerms{LimitPerAccount: 1000},
-			ShowDate: events.ShowDate{StartsAt: Start.Add(time.Hour), EndsAt: Start.Add(2 * time.Hour)},
+			ShowDate: events.ShowDate{StartsAt: commandstest.Start.Add(time.Hour), EndsAt: commandstest.Start.Add(2 * time.Hour)},
 			Tiers:    []events.Tier{{Name: "Stalls", Category: "S"}, {Name: "Floor", Capacity: 1000}},
 		})
 		tx.Emit(gig.ID, events.ShowPublished{})
@@ -78,9 +78,9 @@ func TestBestAvailableLeavesOutTheSeatsThatTheOrderNames(t *testing.T) {
 }
 
 func TestASaleIsWarmedJustBeforeItStarts(t *testing.T) {
-	sale := events.ShowSale{VIPSaleStartsAt: Start.Add(time.Minute), SaleStartsAt: Start.Add(2 * time.Minute)}
-	s := onSale(t).Given(On(gig.ID, events.ShowTermsChanged{ShowSale: sale}))
-	s.After(57*time.Second).Then("timer.fired", events.TimerSet{Timer: string(shows.Warming), Due: Start.Add(117 * time.Second)})
+	sale := events.ShowSale{VIPSaleStartsAt: commandstest.Start.Add(time.Minute), SaleStartsAt: commandstest.Start.Add(2 * time.Minute)}
+	s := onSale(t).Given(commandstest.On(gig.ID, events.ShowTermsChanged{ShowSale: sale}))
+	s.After(57*time.Second).Then("timer.fired", events.TimerSet{Timer: string(shows.Warming), Due: commandstest.Start.Add(117 * time.Second)})
 	s.After(time.Minute).Then("timer.fired")
 }
 
@@ -89,7 +89,7 @@ func TestACancelledShowIsRefundedOverSeveralCommits(t *testing.T) {
 	for range 120 {
 		s.When(buying(shows.Choice{Lot: shows.Lot{Tier: "Floor"}}))
 	}
-	s.When(Sending(shows.Cancel, gig)).Restart(new(storetest.Map)).After(time.Second)
+	s.When(commandstest.Sending(shows.Cancel, gig)).Restart(new(storetest.Map)).After(time.Second)
 	var perCommit []int
 	require.NoError(t, events.Read(t.Context(), s.Log, log.Checkpoint{}, func(commits []events.Commit) error {
 		for _, c := range commits {
@@ -112,7 +112,7 @@ func TestTheAuditFindsASeatThatIsSoldTwiceOrLeftHeld(t *testing.T) {
 	s := onSale(t).When(buying(stalls(2))).When(buying(stalls(2)))
 	happened, _ := s.Outcome()
 	last := happened[0].Subject
-	s.Given(On(last, events.TicketsHeld{Party: issued(0).Party}))
+	s.Given(commandstest.On(last, events.TicketsHeld{Party: issued(0).Party}))
 	report, err := audit.Run(t.Context(), s.Log, s.Now())
 	require.NoError(t, err)
 	for _, finding := range []string{"has oversold", "seat 0 of show gig went to both", "is completed, and holds 1 places"} {

@@ -72,11 +72,12 @@ func damaged(cause any) error { return fmt.Errorf("%w: %v", ErrDamaged, cause) }
 func (r *Reader) CopyTo(ctx context.Context, to Sink) error {
 	for ctx.Err() == nil {
 		entry, err := r.tar.Next()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return damaged("it is cut short")
-		} else if err != nil {
+		case err != nil:
 			return damaged(err)
-		} else if entry.Name == sumEntry {
+		case entry.Name == sumEntry:
 			return r.end(entry)
 		}
 		if err := r.pass(ctx, to, entry); errors.Is(err, io.ErrUnexpectedEOF) {

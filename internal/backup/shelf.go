@@ -83,11 +83,12 @@ func (s Shelf) plan(ctx context.Context, site Record, now time.Time) (run Run, e
 		return run, err
 	}
 	latest, err := s.run(ctx, Latest)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return run, nil
-	} else if err != nil {
+	case err != nil:
 		return run, err
-	} else if latest.To.Log != run.To.Log {
+	case latest.To.Log != run.To.Log:
 		return run, errors.New("--backup-to holds the backups of another site: give this one a place of its own")
 	}
 	if err = log.Holds(ctx, site.Log, latest.To); errors.Is(err, log.ErrLost) || errors.Is(err, log.ErrDamaged) {

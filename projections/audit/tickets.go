@@ -86,11 +86,12 @@ func (b *booking) see(r *Report, h *house, e *events.Event) {
 		h.pass(r, b.Of, d.Places, name, "")
 		b.held = nil
 	case events.TicketsIssued:
-		if !d.Held {
+		switch {
+		case !d.Held:
 			h.pass(r, b.Of, d.Places, "", name)
-		} else if !slices.Equal(b.held, d.Places) {
+		case !slices.Equal(b.held, d.Places):
 			r.findf("order %s was issued other places than it held", b.ID)
-		} else {
+		default:
 			b.held = nil
 		}
 		b.issued = append(b.issued, d.Places...)

@@ -143,11 +143,12 @@ func (s *search) see(ctx context.Context, line []byte) error {
 		of.subject = d.Case // which holds the evidence
 	}
 	err = s.named(ctx, line, func(folder string) {
-		if holders[family] == nil {
+		switch {
+		case holders[family] == nil:
 			delete(s.folders, folder)
-		} else if s.held[of] == nil {
+		case s.held[of] == nil:
 			s.held[of] = map[string]bool{folder: true}
-		} else {
+		default:
 			s.held[of][folder] = true
 		}
 	})

@@ -30,7 +30,8 @@ func TestPurchasesEarnPointsThatBuyCoupons(t *testing.T) {
 		id, _ := s.Publish(M{"title": "Tales", "access": "paid", "price": price}, "One")
 		return id
 	}
-	ann, bob := s.SignUp("ann").Credit(100_000), s.SignUp("bob").Credit(100_000)
+	ann := s.SignUp("ann").Credit(100_000)
+	s.SignUp("bob").Credit(100_000)
 	kept, refunded := ann.Buy(album(12_050)).ID(), ann.Buy(album(30_000)).ID()
 	collect := func(want int) {
 		t.Helper()
@@ -41,7 +42,8 @@ func TestPurchasesEarnPointsThatBuyCoupons(t *testing.T) {
 	collect(0)
 	ann.OK("POST /orders/"+refunded+"/refund", nil)
 	s.Advance(8 * 24 * time.Hour)
-	ann, bob, s.Admin = s.LogIn("ann"), s.LogIn("bob"), s.LogIn("admin")
+	ann, s.Admin = s.LogIn("ann"), s.LogIn("admin")
+	bob := s.LogIn("bob")
 
 	ann.OK("GET /me/points/purchases", nil).Has(M{"items.#.order_id": `["` + kept + `"]`, "items.0.ready": true})
 	bob.Call("POST /me/points/collections", M{"order_ids": []string{kept}}).Refused(404, "no_such_order")

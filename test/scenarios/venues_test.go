@@ -165,7 +165,8 @@ func TestNearbyAgreesWithBruteForceOnRealPlaces(t *testing.T) {
 	s := sitetest.Start(t)
 	output, err := s.Admin.Run(append([]string{"import", "--venues"}, files...)...)
 	require.NoError(t, err, output)
-	t.Log(output[strings.Index(output, "Added"):])
+	_, added, _ := strings.Cut(output, "Added")
+	t.Log("Added" + added)
 	places, origins := map[string][2]float64{}, [][2]float64{{90, 0}, {-90, 0}, {-17, 180}, {65, -180}, {30.3, 120.15}}
 	for _, name := range files {
 		text, err := os.ReadFile(name)
