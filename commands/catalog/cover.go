@@ -2,13 +2,10 @@ package catalog
 
 import (
 	"context"
-	"crypto/sha256"
-	"io"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"storyhall/commands"
+	"storyhall/commands/pictures"
 	"storyhall/internal/album"
 	"storyhall/internal/ids"
 	"storyhall/internal/media"
@@ -16,9 +13,6 @@ import (
 )
 
 const smallCoverSide = 480
-
-// CoverBody documents the body that CoverRoute reads.
-var CoverBody = commands.Takes("image/*", &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "JPEG, PNG, WebP or GIF, up to 20 MiB"})
 
 // StoreCover makes a cover of an image, and returns its key. Nobody but staff can fetch it until it passes review.
 func StoreCover(ctx context.Context, library *media.Library, now time.Time, image []byte) (key string, err error) {
@@ -62,19 +56,15 @@ func PosterRoute[C, A any](library *media.Library, set func(tx *commands.Tx, c C
 
 func pictureRoute[C, A any](library *media.Library, as shape, set func(tx *commands.Tx, c C, key string) (A, error)) func(*commands.Request, C) (commands.Decision[A], error) {
 	return func(r *commands.Request, c C) (commands.Decision[A], error) {
-		if err := r.Read(func(*commands.Tx) error { return nil }); err != nil {
-			return nil, err
-		}
-		image, err := io.ReadAll(io.LimitReader(r.HTTP.Body, picture.MaxBytes+1))
+		image, err := pictures.Read(r)
 		if err != nil {
-			return nil, picture.ErrUnreadable
+			return nil, err
 		}
 		key, err := storePicture(r.Context(), library, r.Writer.Now(), image, as)
 		if err != nil {
 			return nil, err
 		}
-		hash := sha256.Sum256(image)
-		r.Content, r.Abandoned = ids.Digest(hash[:]), func() { DiscardCover(r.Context(), library, key) }
+		r.Abandoned = func() { DiscardCover(r.Context(), library, key) }
 		return func(tx *commands.Tx) (A, error) { return set(tx, c, key) }, nil
 	}
 }

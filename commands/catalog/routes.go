@@ -1,6 +1,9 @@
 package catalog
 
-import "storyhall/commands"
+import (
+	"storyhall/commands"
+	"storyhall/commands/pictures"
+)
 
 // Routes serves the area's commands.
 func Routes(api *commands.API, uploads Uploads) {
@@ -9,7 +12,7 @@ func Routes(api *commands.API, uploads Uploads) {
 	commands.Perform(api, "DELETE /albums/{id}", "Delete an album that was never published", AlbumOwner, Delete)
 	commands.Perform(api, "DELETE /albums/{id}/edit", "Drop an album's edit that has not passed review", AlbumEditor, DropEdit)
 	commands.Handle(api, "PUT /albums/{id}/terms", "Set who may hear an album, and its price", AlbumOwner, Offer)
-	commands.Prepare(api, "PUT /albums/{id}/cover", "Set an album's cover", AlbumEditor, CoverRoute(uploads.Media, setAlbumCover), CoverBody)
+	commands.Prepare(api, "PUT /albums/{id}/cover", "Set an album's cover", AlbumEditor, CoverRoute(uploads.Media, setAlbumCover), pictures.Body)
 	commands.Handle(api, "DELETE /albums/{id}/cover", "Remove an album's cover", AlbumEditor, removeAlbumCover)
 	commands.Handle(api, "POST /albums/{id}/publish", "Publish an album", AlbumEditor, Publish)
 	commands.Handle(api, "POST /albums/{id}/unpublish", "Unpublish an album", AlbumOwner, Unpublish)
@@ -23,7 +26,7 @@ func Routes(api *commands.API, uploads Uploads) {
 	commands.Handle(api, "PATCH /tracks/{id}", "Edit a track", TrackEditor, EditTrack)
 	commands.Perform(api, "DELETE /tracks/{id}", "Delete a track", TrackEditor, DeleteTrack)
 	commands.Perform(api, "DELETE /tracks/{id}/edit", "Drop a track's edit that has not passed review", TrackEditor, DropTrackEdit)
-	commands.Prepare(api, "PUT /tracks/{id}/cover", "Set a track's cover", TrackEditor, CoverRoute(uploads.Media, setTrackCover), CoverBody)
+	commands.Prepare(api, "PUT /tracks/{id}/cover", "Set a track's cover", TrackEditor, CoverRoute(uploads.Media, setTrackCover), pictures.Body)
 	commands.Handle(api, "DELETE /tracks/{id}/cover", "Remove a track's cover", TrackEditor, removeTrackCover)
 
 	commands.Handle(api, "POST /albums/{id}/invitations", "Invite an editor", AlbumOwner, Invite, commands.Creates, commands.Secret)

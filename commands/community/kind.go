@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"storyhall/commands"
+	"storyhall/commands/pictures"
 	"storyhall/events"
 	"storyhall/internal/media"
 )
@@ -65,7 +66,7 @@ func Routes(api *commands.API, files *media.Library) {
 	Comments.ServeMarks(api, events.Like)
 	Comments.serveReports(api)
 
-	commands.Prepare(api, "POST /photos", "Upload a photo for a post", commands.Listener, uploadPhoto(files), commands.Creates, photoBody)
+	commands.Prepare(api, "POST /photos", "Upload a photo for a post", commands.Listener, uploadPhoto(files), commands.Creates, pictures.Body)
 	commands.Handle(api, "POST /posts", "Write a post", commands.Listener, Write, commands.Creates)
 	commands.Perform(api, "DELETE /posts/{id}", "Delete a post", commands.Listener, DeletePost)
 	Posts.ServeMarks(api, events.Like)

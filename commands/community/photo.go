@@ -3,16 +3,13 @@ package community
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"image/jpeg"
-	"io"
 	"net/http"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"storyhall/commands"
 	"storyhall/commands/identity"
+	"storyhall/commands/pictures"
 	"storyhall/events"
 	"storyhall/internal/ids"
 	"storyhall/internal/media"
@@ -39,8 +36,6 @@ var ErrNoSuchPhoto = problem.New(http.StatusNotFound, "no_such_photo", "One of t
 var (
 	loose    = store.NewDocs[events.PhotoUploaded](commands.Schema, "loose-photo")
 	photosOf = store.NewSets(commands.Schema, "photos") // each user's, loose or posted
-
-	photoBody = commands.Takes("image/*", &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "JPEG, PNG, WebP or GIF, up to 20 MiB"})
 )
 
 func init() {
@@ -70,21 +65,18 @@ type Uploaded struct {
 // uploadPhoto stores the pixels alone, so no place or camera that the file names is kept.
 func uploadPhoto(files *media.Library) func(*commands.Request, struct{}) (commands.Decision[Uploaded], error) {
 	return func(r *commands.Request, _ struct{}) (commands.Decision[Uploaded], error) {
-		if err := r.Read(identity.MayPost); err != nil {
-			return nil, err
-		}
-		image, err := io.ReadAll(io.LimitReader(r.HTTP.Body, picture.MaxBytes+1))
+		image, err := pictures.Read(r, identity.MayPost)
 		if err != nil {
-			return nil, picture.ErrUnreadable
+			return nil, err
 		}
 		sizes, err := picture.Wholes(r.Context(), image, largePhotoSide, smallPhotoSide)
 		if err != nil {
 			return nil, err
 		}
 		shape, err := jpeg.DecodeConfig(bytes.NewReader(sizes[0]))
-		photo, hash := events.Photo{ID: ids.New(r.Writer.Now()), Width: shape.Width, Height: shape.Height}, sha256.Sum256(image)
+		photo := events.Photo{ID: ids.New(r.Writer.Now()), Width: shape.Width, Height: shape.Height}
 		large, small := post.PhotoKeys(photo.ID)
-		r.Content, r.Abandoned = ids.Digest(hash[:]), func() {
+		r.Abandoned = func() {
 			files.Discard(context.WithoutCancel(r.Context()), large)
 			files.Discard(context.WithoutCancel(r.Context()), small)
 		}

@@ -9,8 +9,7 @@ import (
 	"time"
 
 	"storyhall/commands"
-	"storyhall/commands/catalog"
-	"storyhall/commands/identity"
+	"storyhall/commands/pictures"
 	"storyhall/events"
 	"storyhall/internal/access"
 	"storyhall/internal/media"
@@ -36,7 +35,7 @@ type Console struct {
 
 // Routes serves the commands.
 func (c Console) Routes(api *commands.API) {
-	commands.Prepare(api, "PUT /admin/logo", "Set the site's logo", commands.Administrator, c.uploadLogo, catalog.CoverBody)
+	commands.Prepare(api, "PUT /admin/logo", "Set the site's logo", commands.Administrator, c.uploadLogo, pictures.Body)
 	commands.Perform(api, "DELETE /admin/logo", "Go back to the default logo", commands.Administrator, removeLogo)
 	commands.Prepare(api, "POST /admin/providers/{id}/test", "Test an outside service", commands.Administrator, c.test)
 }
@@ -71,7 +70,7 @@ func (c Console) test(r *commands.Request, p OneProvider) (commands.Decision[eve
 
 // uploadLogo leaves the logo before it to the sweep of unused files.
 func (c Console) uploadLogo(r *commands.Request, _ struct{}) (commands.Decision[commands.Done], error) {
-	key, err := identity.StoreSquare(r, c.Media, "logo.jpg", logoSide)
+	key, err := pictures.StoreSquare(r, c.Media, "logo.jpg", logoSide)
 	return func(tx *commands.Tx) (commands.Done, error) {
 		tx.Emit(events.Logo, events.LogoSet{Key: key})
 		return commands.Done{}, nil

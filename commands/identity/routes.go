@@ -2,6 +2,7 @@ package identity
 
 import (
 	"storyhall/commands"
+	"storyhall/commands/pictures"
 	"storyhall/internal/httpapi"
 )
 
@@ -38,7 +39,7 @@ func Routes(api *commands.API, a Accounts) {
 	commands.Prepare(api, "DELETE /me/totp", "Turn two-step verification off", commands.Listener, a.disableTOTP)
 
 	commands.Perform(api, "PATCH /me", "Edit my profile", commands.Listener, Edit)
-	commands.Prepare(api, "PUT /me/avatar", "Set my avatar", commands.Listener, a.uploadAvatar, avatarBody)
+	commands.Prepare(api, "PUT /me/avatar", "Set my avatar", commands.Listener, a.uploadAvatar, pictures.Body)
 	commands.Perform(api, "DELETE /me/avatar", "Remove my avatar", commands.Listener, removeAvatar)
 	commands.Prepare(api, "DELETE /me", "Erase my account for good", commands.Listener, a.eraseMe)
 

@@ -6,6 +6,7 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/catalog"
 	"storyhall/commands/orders"
+	"storyhall/commands/pictures"
 	"storyhall/events"
 	"storyhall/internal/media"
 )
@@ -20,7 +21,7 @@ func Routes(api *commands.API, shop orders.Shop, library *media.Library) {
 	commands.Handle(api, "PUT /shows/{id}", "Replace a show's details", Owner, Edit)
 	commands.Perform(api, "DELETE /shows/{id}", "Delete a show that was never published", Owner, Delete)
 	commands.Perform(api, "DELETE /shows/{id}/edit", "Drop a show's edit that has not passed review", Owner, DropEdit)
-	commands.Prepare(api, "PUT /shows/{id}/cover", "Set a show's poster", Owner, catalog.PosterRoute(library, SetPoster), catalog.CoverBody)
+	commands.Prepare(api, "PUT /shows/{id}/cover", "Set a show's poster", Owner, catalog.PosterRoute(library, SetPoster), pictures.Body)
 	commands.Handle(api, "DELETE /shows/{id}/cover", "Remove a show's poster", Owner,
 		func(tx *commands.Tx, c One) (catalog.Outcome, error) { return SetPoster(tx, c, "") })
 	commands.Perform(api, "PUT /shows/{id}/tiers", "Replace a show's tiers", Owner, Price)

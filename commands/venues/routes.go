@@ -4,6 +4,7 @@ import (
 	"storyhall/commands"
 	"storyhall/commands/catalog"
 	"storyhall/commands/orders"
+	"storyhall/commands/pictures"
 	"storyhall/internal/media"
 	"storyhall/internal/order"
 )
@@ -14,7 +15,7 @@ func Routes(api *commands.API, shop orders.Shop, library *media.Library) {
 	commands.Handle(api, "POST /venue-imports", "Add the venues of a file that are not there yet", commands.Creator, Import)
 	commands.Handle(api, "PATCH /venues/{id}", "Edit a venue", Owner, Edit)
 	commands.Handle(api, "DELETE /venues/{id}/edit", "Drop a venue's edit that has not passed review", Owner, DropEdit)
-	commands.Prepare(api, "POST /venues/{id}/photos", "Add a photo to a venue", Owner, catalog.CoverRoute(library, AddPhoto), catalog.CoverBody)
+	commands.Prepare(api, "POST /venues/{id}/photos", "Add a photo to a venue", Owner, catalog.CoverRoute(library, AddPhoto), pictures.Body)
 	commands.Handle(api, "DELETE /venues/{id}/photos/{photo_id}", "Remove a venue's photo", Owner, RemovePhoto)
 	commands.Handle(api, "POST /venues/{id}/photos/{photo_id}/first", "Put a venue's photo first", Owner, FeaturePhoto)
 	commands.Handle(api, "POST /venues/{id}/close", "Close a venue", Owner, Close)
