@@ -26,6 +26,10 @@ linters:
             - pkg: storyhall/projections
             - pkg: storyhall/readapi
             - pkg: storyhall/web
+        caches:
+          files: ["$all", "!**/internal/hot/**"]
+          deny:
+            - {pkg: github.com/maypok86/otter, desc: use internal/hot}
         write-side:
           files: ["**/commands/**", "**/sagas/**", "!$test"]
           deny:

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"storyhall/events"
 	"storyhall/internal/audio"
+	"storyhall/internal/hot"
 	"storyhall/internal/ids"
 	"storyhall/internal/media"
 	"storyhall/internal/problem"
@@ -68,23 +67,20 @@ type embeddedImage struct {
 
 // embeddedCovers lets the tracks of an album share a cover, since they mostly all embed the same one. It forgets a
 // cover long before the sweep of unused files could take it.
-var embeddedCovers = otter.Must(&otter.Options[embeddedImage, string]{
-	MaximumSize: 1000, ExpiryCalculator: otter.ExpiryWriting[embeddedImage, string](24 * time.Hour),
-})
+var embeddedCovers = hot.New[embeddedImage, string](hot.Bounds{Most: 1000, Life: 24 * time.Hour})
 
 // embeddedCover stores a file's picture. One that is no image we take is left out, as the audio is what was sent.
 func embeddedCover(ctx context.Context, library *media.Library, now time.Time, album string, image []byte) (string, error) {
 	if image == nil {
 		return "", nil
 	}
-	store := func(ctx context.Context, _ embeddedImage) (string, error) {
+	return embeddedCovers.Get(embeddedImage{album, sha256.Sum256(image)}, func() (string, error) {
 		key, err := StoreCover(ctx, library, now, image)
 		if refusal := problem.From(err); refusal != nil && refusal.Status < problem.ErrInternal.Status {
 			return "", nil
 		}
 		return key, err
-	}
-	return embeddedCovers.Get(ctx, embeddedImage{album, sha256.Sum256(image)}, otter.LoaderFunc[embeddedImage, string](store))
+	})
 }
 
 // StoreTranscript stores a file that transcript.VTT wrote, and returns its key.
