@@ -2,7 +2,11 @@
 
 package local
 
-import "golang.org/x/sync/errgroup"
+import (
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // Programs are what must be on PATH for Engines.
 var Programs = []string{"redis-server", "weed", "meilisearch"}
@@ -17,12 +21,22 @@ type Engines struct {
 
 // Engines starts them side by side, with room for that many sites beside the usual one.
 func (r *Rack) Engines(sites int) (*Engines, error) {
+	var search *Meilisearch
+	var start errgroup.Group
+	start.Go(func() (err error) { search, err = r.Meilisearch(r.Secret); return err })
+	e, err := r.Stores(sites)
+	err = errors.Join(err, start.Wait())
+	e.Meilisearch = search
+	return e, err
+}
+
+// Stores is Engines without Meilisearch, for sites that each bring their own.
+func (r *Rack) Stores(sites int) (*Engines, error) {
 	e := &Engines{rack: r}
 	var starts errgroup.Group
 	starts.Go(func() (err error) { e.NATS, err = r.NATS(sites); return err })
 	starts.Go(func() (err error) { e.Redis, err = r.Redis("redis"); return err })
 	starts.Go(func() (err error) { e.S3, err = r.S3(); return err })
-	starts.Go(func() (err error) { e.Meilisearch, err = r.Meilisearch(r.Secret); return err })
 	return e, starts.Wait()
 }
 

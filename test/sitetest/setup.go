@@ -46,7 +46,7 @@ func Main(m *testing.M) {
 		}
 		defer os.RemoveAll(dir)
 		servers = &sharedServers{rack: local.NewRack(dir), free: make(chan int, sitesAtOnce)}
-		servers.engines = sync.OnceValues(func() (*local.Engines, error) { return servers.rack.Engines(sitesAtOnce) })
+		servers.engines = sync.OnceValues(func() (*local.Engines, error) { return servers.rack.Stores(sitesAtOnce) })
 		for slot := range sitesAtOnce {
 			servers.free <- slot
 		}
