@@ -2,13 +2,9 @@ package readapi
 
 import (
 	"cmp"
-	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"storyhall/events"
-	"storyhall/internal/calendar"
 	"storyhall/internal/money"
 	"storyhall/internal/order"
 	"storyhall/internal/seating"
@@ -18,19 +14,9 @@ import (
 	"storyhall/projections/shows"
 )
 
-const calendarType = "text/calendar; charset=utf-8"
-
 func init() {
 	DownloadList("tickets", MyTickets)
-	DownloadList("waiting_lists", MyWaits)
 	DownloadList("shows", StudioShows)
-	Download("ticket_holders", func(q *Query) (any, error) {
-		all := []events.Identity{}
-		for _, id := range shows.Tables.Saved.Get(q, q.Actor.ID) {
-			all = append(all, shows.Tables.Holders.Get(q, id).Identity.Open(q))
-		}
-		return all, nil
-	})
 }
 
 // TicketStatus is where a ticket stands.
@@ -139,100 +125,6 @@ func MyTickets(q *Query, p Paging) (List[Ticket], error) {
 		page.Items, page.NextCursor = page.Items[:limit], &page.Items[limit-1].ID
 	}
 	return page, nil
-}
-
-func showCalendar(w http.ResponseWriter, q *Query, in ByID) error {
-	s, err := VisibleShow(q, in.ID)
-	if err != nil {
-		return err
-	}
-	return writeCalendar(w, q, s, "")
-}
-
-// ticketCalendar leaves the code out, as people share their calendars.
-func ticketCalendar(w http.ResponseWriter, q *Query, in ByID) error {
-	t, err := TicketByID(q, in)
-	if err != nil {
-		return err
-	}
-	s, err := shownShows.Get(q.Reader, t.ShowID)
-	if err != nil {
-		return err
-	}
-	return writeCalendar(w, q, s, t.Title)
-}
-
-func writeCalendar(w http.ResponseWriter, q *Query, s Show, seat string) error {
-	lines := func(separator string, parts ...string) string {
-		return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-	}
-	e := calendar.Event{
-		UID: s.ID + "@storyhall", Sequence: s.view.Moves, Start: s.StartsAt, End: s.EndsAt, Cancelled: s.view.CalledOff,
-		Summary: s.Title, Location: lines(", ", s.Place.Name, s.Place.Address, s.Place.City), Details: seat,
-	}
-	if e.Cancelled {
-		e.Sequence++
-	}
-	if site := q.Site().PublicURL; site != "" {
-		e.Details = lines("\n", seat, site+show.Path(s.ID))
-	}
-	if q.Err() == nil {
-		w.Header().Set("Content-Disposition", `attachment; filename="show.ics"`)
-		_, _ = w.Write(e.File(q.Now)) // a client that has left needs no answer
-	}
-	return nil
-}
-
-// Holder is an identity that the caller has saved, with most of its number hidden.
-type Holder struct {
-	ID string `json:"id"`
-	events.Identity
-}
-
-// MyHolders lists them all, oldest first.
-func MyHolders(q *Query, _ None) (List[Holder], error) {
-	all := List[Holder]{Items: []Holder{}}
-	for _, id := range shows.Tables.Saved.Get(q, q.Actor.ID) {
-		if identity := shows.Tables.MaskedHolder(q, q, id); identity != nil {
-			all.Items = append(all.Items, Holder{id, *identity})
-		}
-	}
-	return all, nil
-}
-
-// Wait is the caller's entry on a waiting list.
-type Wait struct {
-	ShowID       string    `json:"show_id"`
-	Title        string    `json:"title"`
-	Tier         string    `json:"tier"`
-	Quantity     int       `json:"quantity"`
-	Split        bool      `json:"split,omitempty"`
-	OfferedUntil time.Time `json:"offered_until,omitzero" doc:"Until then, an order for that tier gets the places that are held"`
-	SeatIDs      []string  `json:"seat_ids,omitempty" doc:"Those that are held"`
-}
-
-// WaitFor returns the caller's entry on a show's waiting list, while that show sells.
-func (q *Query) WaitFor(id string) (Wait, bool) {
-	wait, waiting := shows.Tables.Waits.Find(q, show.Key(id, q.Actor.ID))
-	if !waiting {
-		return Wait{}, false
-	}
-	s, err := VisibleShow(q, id)
-	if err != nil || !s.view.Selling(q.Now) {
-		return Wait{}, false
-	}
-	out := Wait{id, s.Title, s.view.Tiers[wait.Tier].Name, wait.Quantity, wait.Split, wait.Until.In(s.StartsAt.Location()), nil}
-	for _, place := range wait.Offered {
-		if hall := shows.Tables.Hall(q, s.Plan); hall != nil && place.Seat != show.NoSeat {
-			out.SeatIDs = append(out.SeatIDs, hall.ID(place.Seat))
-		}
-	}
-	return out, true
-}
-
-// MyWaits lists the waiting lists that the caller is on.
-func MyWaits(q *Query, p Paging) (List[Wait], error) {
-	return list(q, shows.Waiting, q.Actor.ID, Descending, p, q.WaitFor), nil
 }
 
 // SeatLabel returns what a show's plan calls the seat with an id, or nothing.
