@@ -31,7 +31,7 @@ func init() {
 			text := latest.Text.Open(tx)
 			content := review.Content{Author: user, Texts: []string{text.Nickname, text.Intro}}
 			if latest.Avatar != "" {
-				content.Images = []string{latest.Avatar}
+				content.Images, content.Moderated = []string{latest.Avatar}, latest.Avatar != p.Profile.Avatar
 			}
 			return content
 		},

@@ -56,13 +56,6 @@ func (s *Server) Busy(n int) {
 	s.busy = n
 }
 
-// Letters returns the letters to an address that nobody has awaited.
-func (s *Server) Letters(to string) []mail.Letter {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.letters), func(l mail.Letter) bool { return l.To != to })
-}
-
 // Await waits for a letter to an address, and takes the oldest out of the mailbox.
 func (s *Server) Await(to string) (letter mail.Letter) {
 	s.t.Helper()

@@ -3,14 +3,12 @@ package scenarios_test
 import (
 	"bytes"
 	"image"
-	"image/png"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"storyhall/internal/access"
-	"storyhall/internal/client"
 	"storyhall/test/sitetest"
 )
 
@@ -90,13 +88,10 @@ func TestACoverIsPublicOnlyOnceItHasPassed(t *testing.T) {
 	s := sitetest.Start(t)
 	ann := untrustedCreator(s)
 	album, _ := reviewedAlbum(ann, M{"title": "Painted"})
-	asImage := func(file []byte) client.Body { return client.Body{Reader: bytes.NewReader(file), Type: "image/png"} }
-	var file bytes.Buffer
-	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 30, 20))))
 
 	ann.Call("PUT /albums/"+album+"/cover", asImage([]byte("<svg/>"))).Refused(422, "unreadable_image")
-	s.SignUp("bo").Call("PUT /albums/"+album+"/cover", asImage(file.Bytes())).Refused(403, "forbidden")
-	ann.OK("PUT /albums/"+album+"/cover", asImage(file.Bytes())).Has(M{"edit.status": "in_review"})
+	s.SignUp("bo").Call("PUT /albums/"+album+"/cover", asImage(sitetest.SmallImage())).Refused(403, "forbidden")
+	ann.OK("PUT /albums/"+album+"/cover", asImage(sitetest.SmallImage())).Has(M{"edit.status": "in_review"})
 	cover := "GET " + ann.OK("GET /studio/albums/"+album, nil).Str("cover_url")
 	require.Equal(t, "no-store", ann.Fetch(cover).Is(200).Header.Get("Cache-Control"))
 	s.Stranger.Fetch(cover).Is(404)

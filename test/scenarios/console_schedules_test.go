@@ -176,13 +176,13 @@ func TestOnlyMediaThatNothingRefersToIsRemoved(t *testing.T) {
 	pictures := []string{"PUT /albums/" + album + "/cover", "PUT /tracks/" + tracks[0] + "/cover", "PUT /shows/" + show + "/cover", "PUT /admin/logo"}
 	plain := mediaFiles(s)
 	for _, route := range pictures {
-		s.Admin.OK(route, greySquare(t, 32))
+		s.Admin.OK(route, greySquare(32))
 	}
 	replaced := slices.DeleteFunc(mediaFiles(s), func(key string) bool { return slices.Contains(plain, key) })
 	for _, route := range append(pictures, "PUT /me/avatar", "POST /venues/"+venue+"/photos") {
-		s.Admin.OK(route, greySquare(t, 48))
+		s.Admin.OK(route, greySquare(48))
 	}
-	s.Admin.OK("POST /posts", M{"text": "Look", "photo_ids": []string{s.Admin.OK("POST /photos", greySquare(t, 48)).ID()}})
+	s.Admin.OK("POST /posts", M{"text": "Look", "photo_ids": []string{s.Admin.OK("POST /photos", greySquare(48)).ID()}})
 	orphan, sealed := ids.New(s.Now())+"/audio.mp3", ids.New(s.Now())
 	s.Admin.OK("PATCH /me", M{"intro": "Named only in sealed words: " + sealed})
 	for _, key := range []string{orphan, sealed + "/unknown.bin", "notes/mine.txt"} {
@@ -203,7 +203,7 @@ func TestTheFilesOfAnotherSiteInTheSameStoreStay(t *testing.T) {
 		plant(s, ids.New(theirs)+"/audio.mp3")
 		plant(s, ids.New(s.Now())+"/audio.mp3")
 		kept := mediaFiles(s)
-		s.Admin.OK("PUT /admin/logo", greySquare(t, 32))
+		s.Admin.OK("PUT /admin/logo", greySquare(32))
 		s.Admin.OK("DELETE /admin/logo", nil)
 		sweep(s, 8)
 		require.Equal(t, kept, mediaFiles(s), "only its own logo goes")
@@ -222,7 +222,7 @@ func TestAPosterStaysWhileAnyDateOfItsTourHasIt(t *testing.T) {
 	sitetest.EmbeddedOnly(t)
 	s := start(t)
 	show := s.Admin.PutOn(nil)
-	s.Admin.OK("PUT /shows/"+show+"/cover", greySquare(t, 32))
+	s.Admin.OK("PUT /shows/"+show+"/cover", greySquare(32))
 	s.Admin.OK("POST /shows/"+show+"/dates", M{"starts_at": s.Now().AddDate(1, 0, 0).Format(time.RFC3339)})
 	s.Admin.OK("DELETE /shows/"+show+"/cover", nil)
 	poster := mediaFiles(s)

@@ -1,9 +1,6 @@
 package scenarios_test
 
 import (
-	"bytes"
-	"image"
-	"image/png"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,18 +10,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"storyhall/internal/client"
 	"storyhall/internal/moderation/moderationtest"
 	"storyhall/test/logintest"
 	"storyhall/test/paytest"
 	"storyhall/test/sitetest"
 )
-
-func greySquare(t *testing.T, side int) client.Body {
-	var file bytes.Buffer
-	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, side, side))))
-	return client.Body{Reader: &file, Type: "image/png"}
-}
 
 func TestSignUpRecordsTheVersionsOfTheTerms(t *testing.T) {
 	s := start(t)
@@ -52,7 +42,7 @@ func TestSignUpRecordsTheVersionsOfTheTerms(t *testing.T) {
 	s.Stranger.Fetch("GET /pages/contact").Is(404)
 	s.Admin.Call("PUT /admin/footer", M{"licences": []M{{"number": "1", "url": "javascript:alert(1)"}}}).Refused(422, "invalid")
 	s.Admin.OK("PUT /admin/footer", M{"text": "A <b>firm</b>", "licences": []M{{"number": "京ICP备1号", "url": "https://beian.miit.gov.cn/"}}})
-	s.Admin.OK("PUT /admin/logo", greySquare(t, 64))
+	s.Admin.OK("PUT /admin/logo", greySquare(64))
 	logo, home := s.Stranger.OK("GET /site", nil).Str("logo_url"), string(s.Stranger.Fetch("GET /").Body)
 	for _, part := range []string{"A &lt;b&gt;firm", "京ICP备1号", "/pages/terms", logo} {
 		require.Contains(t, home, part)

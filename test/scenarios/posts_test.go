@@ -1,7 +1,6 @@
 package scenarios_test
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -16,7 +15,7 @@ import (
 )
 
 func uploadPostPhoto(u *sitetest.User) *sitetest.Answer {
-	return u.Call("POST /photos", client.Body{Reader: bytes.NewReader(sitetest.SmallImage()), Type: "image/png"}).Is(201)
+	return u.Call("POST /photos", asImage(sitetest.SmallImage())).Is(201)
 }
 
 func writePost(u *sitetest.User, text string) string {

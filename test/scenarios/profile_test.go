@@ -1,9 +1,6 @@
 package scenarios_test
 
 import (
-	"bytes"
-	"image"
-	"image/png"
 	"strings"
 	"testing"
 
@@ -15,9 +12,7 @@ import (
 )
 
 func setAvatar(u *sitetest.User) (url string) {
-	var file bytes.Buffer
-	require.NoError(u.Site.T, png.Encode(&file, image.NewGray(image.Rect(0, 0, 90, 60))))
-	u.OK("PUT /me/avatar", client.Body{Reader: &file, Type: "image/png"})
+	u.OK("PUT /me/avatar", asImage(sitetest.GreyImage(90, 60)))
 	return u.OK("GET /me", nil).Str("avatar_url")
 }
 
@@ -60,6 +55,7 @@ func TestAProfileGoesThroughReview(t *testing.T) {
 	require.NotEmpty(t, ann.OK("GET /me", nil).Has(M{"nickname": "Owl"}).Str("profile_rejection"))
 
 	first, second := setAvatar(ann), setAvatar(ann)
+	s.ApproveAll()
 	s.Stranger.OK("GET /users/"+ann.ID, nil).Has(M{"name": "Owl", "avatar_url": second})
 	require.Equal(t, "image/jpeg", s.Stranger.Fetch("GET "+second).Is(200).Header.Get("Content-Type"))
 	ann.Call("PUT /me/avatar", client.Body{Reader: strings.NewReader("<svg onload='alert(1)'/>"), Type: "image/svg+xml"}).Refused(422, "unreadable_image")
@@ -69,4 +65,34 @@ func TestAProfileGoesThroughReview(t *testing.T) {
 	for _, unused := range []string{first, second} {
 		s.Eventually("an unused avatar is deleted", func() bool { return s.Stranger.Fetch("HEAD "+unused).Status == 404 })
 	}
+}
+
+func TestANewAvatarWaitsForAModerator(t *testing.T) {
+	s := start(t)
+	ann, mo := s.SignUp("ann"), s.SignUp("mo", access.Moderator)
+	public := func(parts M) { s.Stranger.OK("GET /users/"+ann.ID, nil).Has(parts) }
+	first := setAvatar(ann)
+	ann.OK("PATCH /me", M{"nickname": "Owl"}) // new words must not carry the picture through
+	public(M{"avatar_url": ""})
+	ann.OK("GET /me", nil).Has(M{"profile_in_review": true})
+	queue := mo.OK("GET /admin/reviews", nil).Has(M{"total": 1, "items.0.item_id": ann.ID, "items.0.image_urls.#": 1})
+	mo.Fetch("GET " + queue.Str("items.0.image_urls.0")).Is(200)
+	verdictOn(mo, queue.Str("items.0.id"), "approve", "")
+	public(M{"name": "Owl", "avatar_url": first})
+
+	ann.OK("PATCH /me", M{"nickname": "Lark"})
+	public(M{"name": "Lark", "avatar_url": first})
+
+	second := setAvatar(ann)
+	verdictOn(mo, reviewQueue(s).Str("items.0.id"), "reject", "Not here")
+	public(M{"name": "Lark", "avatar_url": first})
+	s.Eventually("the rejected one is deleted", func() bool { return s.Stranger.Fetch("HEAD "+second).Status == 404 })
+
+	setAvatar(ann)
+	ann.OK("DELETE /me/avatar", nil)
+	public(M{"avatar_url": ""})
+	reviewQueue(s).Has(M{"total": 0})
+
+	own := setAvatar(s.Admin)
+	s.Stranger.OK("GET /users/"+s.Admin.ID, nil).Has(M{"avatar_url": own})
 }

@@ -1,10 +1,7 @@
 package scenarios_test
 
 import (
-	"bytes"
 	"fmt"
-	"image"
-	"image/png"
 	"strings"
 	"testing"
 	"time"
@@ -12,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"storyhall/internal/access"
-	"storyhall/internal/client"
 	"storyhall/internal/moderation/moderationtest"
 	"storyhall/test/sitetest"
 )
@@ -21,12 +17,6 @@ func reviewQueue(s *sitetest.Site) *sitetest.Answer { return s.Admin.OK("GET /ad
 
 func verdictOn(by *sitetest.User, id, verdict, reason string) *sitetest.Answer {
 	return by.Call("POST /admin/reviews/verdicts", M{"ids": []string{id}, "verdict": verdict, "reason": reason})
-}
-
-func plainPNG(t *testing.T) []byte {
-	var file bytes.Buffer
-	require.NoError(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 600, 600))))
-	return file.Bytes()
 }
 
 func TestReviewKeepsWorkPrivateUntilAModeratorApproves(t *testing.T) {
@@ -111,7 +101,7 @@ func TestReviewByTencentCloud(t *testing.T) {
 	s.Admin.OK("PUT /admin/settings", M{"name": "Hall", "currency": "CNY", "time_zone": "UTC", "public_url": s.URL})
 	ann := s.NewCreator("ann")
 	album := ann.OK("POST /albums", M{"title": "Stories"}).ID()
-	ann.OK("PUT /albums/"+album+"/cover", client.Body{Reader: bytes.NewReader(plainPNG(t)), Type: "image/png"})
+	ann.OK("PUT /albums/"+album+"/cover", greySquare(600))
 	mock.Fail("TextModeration", "RequestLimitExceeded", "502", "InternalError.ErrTextTimeOut")
 	mock.Fail("ImageModeration", "ResourceUnavailable.ModelCallFailed")
 	ann.OK("POST /albums/"+album+"/publish", nil).Has(M{"status": "in_review"})

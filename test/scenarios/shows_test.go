@@ -1,9 +1,6 @@
 package scenarios_test
 
 import (
-	"bytes"
-	"image"
-	"image/png"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"storyhall/internal/access"
-	"storyhall/internal/client"
 	"storyhall/test/sitetest"
 )
 
@@ -48,10 +44,8 @@ func TestAShowIsReviewedLikeAnAlbum(t *testing.T) {
 	require.Contains(t, string(s.Stranger.Fetch("GET "+at).Is(200).Body), "Rain &lt;b&gt;Tales")
 	require.Contains(t, owner.OK("GET /me/notices", nil).Str("items.0.text"), "has passed review")
 
-	var poster bytes.Buffer
-	require.NoError(t, png.Encode(&poster, image.NewGray(image.Rect(0, 0, 30, 40))))
 	owner.OK("PUT "+at, M{"title": "Snow Tales"}).Has(M{"status": "published", "edit.status": "in_review"})
-	owner.OK("PUT "+at+"/cover", client.Body{Reader: &poster, Type: "image/png"})
+	owner.OK("PUT "+at+"/cover", asImage(sitetest.GreyImage(30, 40)))
 	url := owner.OK("GET /studio"+at, nil).Has(M{"title": "Snow Tales"}).Str("poster_url")
 	s.Stranger.OK("GET "+at, nil).Has(M{"title": "Rain <b>Tales</b>", "poster_url": ""})
 	s.Stranger.Fetch("GET " + url).Is(404)

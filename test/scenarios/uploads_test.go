@@ -154,7 +154,7 @@ func TestAnUploadBringsItsTagsAndTakesATranscript(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
 	album, _ := s.Publish(M{"title": "书", "lang": "zh"})
-	track := s.Admin.Upload(album, "01.mp3", withID3(sitetest.Tone(2*time.Second), plainPNG(t))).Is(201).ID()
+	track := s.Admin.Upload(album, "01.mp3", withID3(sitetest.Tone(2*time.Second), sitetest.GreyImage(600, 600))).Is(201).ID()
 	details := s.Stranger.OK("GET /tracks/"+track, nil).Has(M{"title": "红楼梦", "chapters.0.start_ms": 1000, "chapters.0.title": "楔子"})
 	s.Stranger.Fetch("GET " + details.Str("cover_url")).Is(200)
 	s.Admin.Upload(album, "02.wav", withID3(sitetest.Tone(2*time.Second), []byte("no image"))).Is(201)

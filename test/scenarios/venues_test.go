@@ -1,11 +1,8 @@
 package scenarios_test
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"image"
-	"image/png"
 	"math"
 	"net/url"
 	"os"
@@ -18,7 +15,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"storyhall/internal/access"
-	"storyhall/internal/client"
 	"storyhall/test/sitetest"
 )
 
@@ -40,9 +36,7 @@ func TestAVenueAndItsEditsAreReviewed(t *testing.T) {
 	ann.OK("GET "+at, nil).Has(M{"kind": "teahouse", "time_zone": "Asia/Shanghai", "rating": 4})
 	ann.OK("GET /venues?near=39.9,116.39", nil).Has(M{"items.0.rating": 4, "items.0.distance_m": 0})
 
-	var picture bytes.Buffer
-	require.NoError(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 6))))
-	olga.OK("POST "+at+"/photos", client.Body{Reader: &picture, Type: "image/png"})
+	olga.OK("POST "+at+"/photos", asImage(sitetest.SmallImage()))
 	olga.Call("PATCH "+at, M{"lat": 1}).Refused(422, "invalid")
 	olga.Call("PATCH "+at, M{"time_zone": "Mars/Olympus"}).Refused(422, "invalid")
 	olga.OK("PATCH "+at, M{"name": "新茶馆", "kind": "theatre", "lat": 30, "lon": 120, "opening_hours": "10:00-22:00", "average_price": 8800}).

@@ -34,9 +34,12 @@ func Numbered(track byte) []byte {
 }
 
 // SmallImage returns a PNG file that is far too small for a podcast directory.
-func SmallImage() []byte {
+func SmallImage() []byte { return GreyImage(30, 20) }
+
+// GreyImage returns a PNG file of one shade.
+func GreyImage(width, height int) []byte {
 	var file bytes.Buffer
-	_ = png.Encode(&file, image.NewGray(image.Rect(0, 0, 30, 20))) // writing to a buffer can't fail
+	_ = png.Encode(&file, image.NewGray(image.Rect(0, 0, width, height))) // writing to a buffer can't fail
 	return file.Bytes()
 }
 
