@@ -97,7 +97,7 @@ func TestCommentsRatingsAndStatisticsOnTheirPages(t *testing.T) {
 	s.SignUp("ann")
 
 	b := browsertest.Open(s).LogIn("ann").Go("/albums/" + album).Press("Subscribe").See("Subscribed").Press("4 stars").See("4.5")
-	b.Fill("text", "A <b>fine</b> reading").Press("Send").See("A <b>fine</b> reading").Click(".comment:last-child summary")
+	b.Fill("text", "A <b>fine</b> reading").Press("Send").See("A <b>fine</b> reading").Click(".comment:last-child details:has(textarea) summary")
 	b.Until(`document.querySelector("details[open] textarea").value = "Me too"`).Click("details[open] .button").See("Me too").Shot("comments")
 	b.Go("/comments/" + first).See("Me too").Press("Delete").Until(`!document.body.innerText.includes("Me too")`)
 
