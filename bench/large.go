@@ -24,6 +24,10 @@ var workloads = []workload{
 		return func(round int) result { return s.timed("streaming-"+s.size.name, round, parts) }
 	}},
 	{"Wallet checkouts", func(s *stocked) func(int) result { return newShop(s.site, scaled(30_000)).checkout }},
+	{"Claims on one voucher", func(s *stocked) func(int) result {
+		return newFlashSale(s.site, s.Users[:100]).sellOut(scaled(mostGuests))
+	}},
+	{"Seat orders", func(s *stocked) func(int) result { return newBoxOffice(s.site, s.Users[:100]).sellOut }},
 }
 
 // wanted draws albums from the whole catalogue by Zipf's law, as listeners do.

@@ -93,10 +93,14 @@ func (s *site) signUp(count int, balance int64) []user {
 	}
 	calls[created](s, count, credentials("POST /accounts"))
 	users := calls[user](s, count, credentials("POST /sessions"))
-	calls[created](s, count, func(i int) (string, user, any) {
-		return "POST /admin/wallet-credits", s.admin, object{"user_id": users[i].ID, "amount": balance, "reason": "bench"}
-	})
+	s.credit(users, balance)
 	return users
+}
+
+func (s *site) credit(users []user, amount int64) {
+	calls[created](s, len(users), func(i int) (string, user, any) {
+		return "POST /admin/wallet-credits", s.admin, object{"user_id": users[i].ID, "amount": amount, "reason": "bench"}
+	})
 }
 
 // publish returns the ids of new, published albums.

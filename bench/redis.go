@@ -14,6 +14,8 @@ const (
 	// orderStream is where a baseline's Lua script adds each order, for storeOrders.
 	orderStream  = "orders"
 	orderReaders = "store"
+
+	usualDesign = "Redis, Lua, a Stream and PostgreSQL"
 )
 
 // redis starts a new Redis that syncs before each answer, and returns the path of its Unix socket.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,6 +42,12 @@ type boxOffice struct {
 	users []user
 	venue string
 	seats int
+}
+
+func stadiumSeats() int { return max(3, scaled(50)) * seatsInSection }
+
+func newBoxOffice(s *site, users []user) boxOffice {
+	return boxOffice{s, users, call[created](s, "POST /venues", s.admin, object{"name": "体育场", "lat": 31.18, "lon": 121.44}).ID, stadiumSeats()}
 }
 
 // putOn publishes a new show, and returns when its sale starts.
@@ -90,8 +97,10 @@ func (b boxOffice) ends() (last, first result) {
 	defer b.checkSoldOut(show)
 	thousand := b.orders(show, partiesFor(seatsInSection))
 	thousand.connections, thousand.settle = 32, nil
+	b.rest()
 	first = thousand.run()
 	b.orders(show, partiesFor(b.seats-2*seatsInSection)).run()
+	b.rest()
 	return thousand.run(), first
 }
 
@@ -157,12 +166,12 @@ func (b boxOffice) watched() (_ result, mostBytes int64) {
 
 func init() {
 	races["seats"] = func(r *rig) {
-		s, seats := r.product(), max(3, scaled(50))*seatsInSection
-		venue := call[created](s, "POST /venues", s.admin, object{"name": "体育场", "lat": 31.18, "lon": 121.44}).ID
-		ours, alone := boxOffice{s, s.signUp(buyers, 1e12), venue, seats}, map[int]result{}
-		for _, client := range []string{"a call for each order", pipelined} {
-			theirs := r.usualBoxOffice(client)
-			r.compare(fmt.Sprintf("Orders that sell out %d seats", seats), "Redis, Lua, a Stream and PostgreSQL; "+client, 2,
+		seats := stadiumSeats()
+		s, users := r.guests(len(partiesFor(seats)))
+		ours, alone := newBoxOffice(s, users), map[int]result{}
+		for _, client := range []string{"", pipelined} {
+			theirs := r.usualBoxOffice(client, len(users))
+			r.compare(fmt.Sprintf("Orders that sell out %d seats", seats), strings.TrimSuffix(usualDesign+", "+client, ", "), 2,
 				func(round int) result { alone[round] = ours.sellOut(round); return alone[round] },
 				func(round int) result { return theirs.sellOut(round, seats, partiesFor(seats)) })
 		}

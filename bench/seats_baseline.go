@@ -75,7 +75,7 @@ type usualBoxOffice struct {
 	redis   *redis.Client
 }
 
-func (r *rig) usualBoxOffice(client string) usualBoxOffice {
+func (r *rig) usualBoxOffice(client string, buyers int) usualBoxOffice {
 	socket := r.redis()
 	u := usualBoxOffice{r.baseline("seats", socket, r.postgres(seatsSQL), client), dialRedis(socket)}
 	r.stops = append(r.stops, func() { check(u.redis.Close()) })
@@ -105,7 +105,7 @@ func (u usualBoxOffice) sellOut(round, seats int, parties []int) result {
 	}))
 	requests := make([][]byte, len(parties))
 	for i, party := range parties {
-		requests[i] = request("POST /shows/"+show+"/orders", fmt.Sprint("token", i%buyers), seatWish(party))
+		requests[i] = request("POST /shows/"+show+"/orders", fmt.Sprint("token", i), seatWish(party))
 	}
 	sold := load{address: u.address, count: len(requests), request: cycle(requests), settle: ordersStored(u.redis)}.run()
 	taken := 0

@@ -7,17 +7,19 @@ import (
 	"time"
 )
 
-const voucherPrice = 4750
+const (
+	voucherPrice = 4750
+	mostGuests   = 30_000 // whom the baselines know
+)
 
-// flashSale is a site with a venue and its guests. Signing up is slow by design, so each guest claims many times, under
-// a limit for each person that is high enough. Every side checks and counts that limit.
+// flashSale is a site with a venue and its guests. With fewer guests than stock, the limit for each person is raised.
 type flashSale struct {
 	*site
 	users []user
 	venue string
 }
 
-func claimRequests(route string, token func(buyer int) string) func(int) []byte {
+func claimRequests(route string, buyers int, token func(buyer int) string) func(int) []byte {
 	requests := make([][]byte, buyers)
 	for i := range requests {
 		requests[i] = request(route, token(i), object{"pay_with": "wallet"})
@@ -28,10 +30,10 @@ func claimRequests(route string, token func(buyer int) string) func(int) []byte 
 // open issues a voucher, and returns the load that tries for it, until the views show every order.
 func (f flashSale) open(stock, attempts int) (voucher string, _ load) {
 	voucher = call[created](f.site, "POST /venues/"+f.venue+"/vouchers", f.admin, object{
-		"title": "50 元代金券", "price": voucherPrice, "face_value": 5000, "stock": stock, "limit_per_user": 2 * (stock/buyers + 1),
+		"title": "50 元代金券", "price": voucherPrice, "face_value": 5000, "stock": stock, "limit_per_user": (stock-1)/len(f.users) + 1,
 		"ends_at": time.Now().Add(time.Hour),
 	}).ID
-	claims := claimRequests("POST /api/v1/vouchers/"+voucher+"/claims", func(buyer int) string { return f.users[buyer].Token })
+	claims := claimRequests("POST /api/v1/vouchers/"+voucher+"/claims", len(f.users), func(buyer int) string { return f.users[buyer].Token })
 	return voucher, load{address: f.address, count: attempts, request: claims, settle: f.caughtUp}
 }
 
@@ -82,35 +84,53 @@ func (f flashSale) crowd(r *rig) {
 	}
 }
 
+// guests returns a site on which so many people have money to spend.
+func (r *rig) guests(count int) (*site, []user) {
+	s, users := r.crowd(count)
+	s.credit(users, 1e12)
+	return s, users
+}
+
+func newFlashSale(s *site, users []user) flashSale {
+	return flashSale{s, users, call[created](s, "POST /venues", s.admin, object{"name": "老舍茶馆", "lat": 39.9, "lon": 116.39}).ID}
+}
+
+// sellOut returns what times a round of so many claims. Each round runs once, for all the baselines.
+func (f flashSale) sellOut(claims int) func(round int) result {
+	done := map[int]result{}
+	return func(round int) result {
+		if _, run := done[round]; !run {
+			voucher, sale := f.open(claims, claims)
+			done[round] = f.timed("vouchers", round, sale)
+			f.checkSoldOut(voucher)
+		}
+		return done[round]
+	}
+}
+
+// claimsBy returns what times a round against a baseline.
+func (l load) claimsBy(buyers int) func(round int) result {
+	return func(round int) result {
+		l.request = claimRequests(fmt.Sprintf("POST /vouchers/%d/claims", round), buyers, func(buyer int) string { return fmt.Sprint("token", buyer) })
+		return l.run()
+	}
+}
+
 func init() {
 	races["vouchers"] = func(r *rig) {
-		s := r.product()
-		f := flashSale{s, s.signUp(buyers, 1e12), call[created](s, "POST /venues", s.admin, object{"name": "老舍茶馆", "lat": 39.9, "lon": 116.39}).ID}
+		claims := max(2000, min(mostGuests, scaled(mostGuests)))
+		f := newFlashSale(r.guests(claims))
 		f.crowd(r)
-
-		claims, ours := scaled(30_000), map[int]result{}
-		sellOut := func(round int) result { // once for all the baselines
-			if _, run := ours[round]; !run {
-				voucher, sale := f.open(claims, claims)
-				ours[round] = f.timed("vouchers", round, sale)
-				f.checkSoldOut(voucher)
-			}
-			return ours[round]
-		}
-		theirs := func(l load) func(int) result {
-			return func(round int) result {
-				l.request = claimRequests(fmt.Sprintf("POST /vouchers/%d/claims", round), func(buyer int) string { return fmt.Sprint("token", buyer) })
-				return l.run()
-			}
-		}
-		const work = "Claims on one voucher"
-		for _, client := range []string{"a call for each claim", pipelined} {
+		usual := func(client string) func(int) result {
 			socket := r.redis()
 			address := r.baseline("vouchers-redis", socket, r.postgres(vouchersSQL), client)
-			r.compare(work, "Redis, Lua, a Stream and PostgreSQL; "+client, 2, sellOut,
-				theirs(load{address: address, count: claims, settle: ordersStored(dialRedis(socket))}))
+			return load{address: address, count: claims, settle: ordersStored(dialRedis(socket))}.claimsBy(claims)
 		}
-		r.compare(work, "one PostgreSQL transaction", 5, sellOut,
-			theirs(load{address: r.baseline("vouchers-postgres", r.postgres(vouchersSQL)), count: scaled(6000)}))
+		const work = "Claims on one voucher"
+		ours := f.sellOut(claims)
+		r.compare(work, usualDesign, 2, ours, usual(""))
+		r.compare(work, usualDesign+", "+pipelined, 2, ours, usual(pipelined))
+		r.compare(work, "one PostgreSQL transaction", 5, ours,
+			load{address: r.baseline("vouchers-postgres", r.postgres(vouchersSQL)), count: claims / 5}.claimsBy(claims))
 	}
 }

@@ -41,8 +41,8 @@ begin
     return order_id;
 end $$;
 
-insert into sessions select sha256(('token' || n)::bytea), n, now() + '7 days' from generate_series(0, 999) n;
-insert into wallets select n, 1e12 from generate_series(0, 999) n;
-insert into vouchers select n, 4750, 1e6, tstzrange(now(), now() + '1 day') from generate_series(0, 999) n;
+insert into sessions select sha256(('token' || n)::bytea), n, now() + '7 days' from generate_series(0, 29999) n;
+insert into wallets select n, 1e12 from generate_series(0, 29999) n;
+insert into vouchers select n, 4750, 1, tstzrange(now(), now() + '1 day') from generate_series(0, 999) n;
 insert into stocks select n, 1e8 from generate_series(0, 999) n;
 analyze sessions, wallets, vouchers, stocks;

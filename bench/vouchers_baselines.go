@@ -29,14 +29,15 @@ const pipelined = "calls pipelined"
 func init() {
 	baselines["vouchers-redis"] = func(args []string) http.Handler {
 		ctx, client := context.Background(), dialRedis(args[0])
-		for n := range 1000 {
-			must(client.Pipelined(ctx, func(p redis.Pipeliner) error {
-				p.Set(ctx, fmt.Sprint("session:token", n), n, 7*24*time.Hour)
-				p.HSet(ctx, "balances", n, int64(1e12))
-				p.HSet(ctx, fmt.Sprint("voucher:", n), "stock", int(1e8), "price", voucherPrice, "limit", int(1e6), "starts", 0, "ends", time.Now().Add(24*time.Hour).Unix())
-				return nil
-			}))
+		p := client.Pipeline()
+		for n := range mostGuests {
+			p.Set(ctx, fmt.Sprint("session:token", n), n, 7*24*time.Hour)
+			p.HSet(ctx, "balances", n, int64(1e12))
 		}
+		for n := range 1000 {
+			p.HSet(ctx, fmt.Sprint("voucher:", n), "stock", int(1e8), "price", voucherPrice, "limit", 1, "starts", 0, "ends", time.Now().Add(24*time.Hour).Unix())
+		}
+		must(p.Exec(ctx))
 		go storeOrders(client, args[1], storeClaims)
 		script, evalSha := must(client.ScriptLoad(ctx, vouchersLua).Result()), client.EvalSha
 		if args[2] == pipelined {

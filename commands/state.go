@@ -13,7 +13,7 @@ import (
 )
 
 // Schema holds all that decisions read. When its version changes, start-up builds the state again from the log.
-var Schema = &store.Schema{Name: "state", Version: 1}
+var Schema = &store.Schema{Name: "state", Version: 1, HotDocs: 64 << 10}
 
 func stateSpace(version int) string { return fmt.Sprintf("%s.%d", Schema.Name, version) }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -182,7 +183,7 @@ func (b *Batch) keep(table int, e *entry) {
 
 // age drops the documents that went unused for a whole generation. Changed ones must stay, so it waits for none.
 func (b *Batch) age() {
-	if len(b.hot) >= hotDocs && len(b.dirty) == 0 {
+	if len(b.hot) >= cmp.Or(b.schema.HotDocs, hotDocs) && len(b.dirty) == 0 {
 		clear(b.last[:])
 		clear(b.warm)
 		if b.hot, b.warm = b.warm, b.hot; b.hot == nil {

@@ -47,6 +47,8 @@ type Range struct {
 type Schema struct {
 	Name    string
 	Version int // raise it when a change needs the data built again
+	// HotDocs, if set, replaces hotDocs.
+	HotDocs int
 	names   map[string]bool
 }
 
