@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	roomBytes    = 160 << 20 // for garbage between two collections
+	roomBytes    = 320 << 20 // for garbage between two collections
 	leastPercent = 40
 	mostPercent  = 400
 )
