@@ -109,6 +109,7 @@ func TestLikesCountOnceAndMakeAPostHot(t *testing.T) {
 func TestAReportGoesToTheModerators(t *testing.T) {
 	s := sitetest.Start(t)
 	ann, bob, mia := s.SignUp("ann"), s.SignUp("bob"), s.SignUp("mia", access.Moderator)
+	mia.OK("PUT /admin/trusted/"+ann.ID, nil) // or her photo would wait for a moderator
 	photo := uploadPostPhoto(ann)
 	id := ann.OK("POST /posts", M{"text": "Buy now", "photo_ids": []string{photo.ID()}}).ID()
 	remark := ann.OK("POST /posts/"+id+"/comments", M{"text": "Rude words"}).ID()
