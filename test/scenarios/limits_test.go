@@ -20,7 +20,10 @@ func fromAddress(address string) []string { return []string{"X-Forwarded-For", a
 // setRateLimits returns once the limits hold, which one that lets nobody ask for the ways in shows.
 func setRateLimits(s *sitetest.Site, limits ...M) {
 	s.Admin.OK("PUT /admin/rate-limits", M{"limits": append(limits, M{"on": "GET /ways", "by": "site", "count": 0, "seconds": 1})})
-	s.Eventually("the limits hold", func() bool { return s.Stranger.Call("GET /ways", nil).Status == 429 })
+	for _, node := range s.Nodes {
+		stranger := sitetest.At(s.T, node).Stranger
+		s.Eventually("the limits hold", func() bool { return stranger.Call("GET /ways", nil).Status == 429 })
+	}
 }
 
 func solvedCaptcha(s *sitetest.Site, solve func(string) string) []string {

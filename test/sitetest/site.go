@@ -31,6 +31,8 @@ type Site struct {
 	Dir      string
 	Admin    *User
 	Stranger *User
+	// Nodes has the URL of each node. The last is URL.
+	Nodes []string
 	// Output is all that the server has printed and logged.
 	Output Buffer
 
@@ -82,7 +84,7 @@ var readyLine = regexp.MustCompile(`ready at (\S+)\n`)
 // Serve starts the server with more flags for this run, and returns once it is ready or has failed.
 func (s *Site) Serve(flags ...string) error {
 	args := append(append([]string{"serve", "--data", s.Dir, "--listen", "127.0.0.1:0", "--first-retry", "5ms", "--rate-limits", "off"}, s.flags...), flags...)
-	if servers == nil {
+	if s.Nodes = nil; servers == nil {
 		return s.serveNode(args)
 	}
 	if err := s.serveNode(append(slices.Clip(args), "--listen", "127.0.0.1:0")); err != nil {
@@ -105,6 +107,7 @@ func (s *Site) serveNode(args []string) error {
 		}
 		if ready := readyLine.FindStringSubmatch(s.Output.String()[earlier:]); ready != nil {
 			stopOthers := s.stop
+			s.Nodes = append(s.Nodes, ready[1])
 			s.URL, s.stop = ready[1], sync.OnceValue(func() error { cancel(); return errors.Join(<-done, stopOthers()) })
 			return nil
 		}
