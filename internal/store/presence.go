@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"hash/maphash"
 	"sync/atomic"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 )
 
 // presenceWords makes the filter 8 MiB, which wrongly admits about one key in fifty at five million documents.
 const presenceWords = 1 << 20
+
+// loadAfter leaves the processors to the rest of start-up.
+const loadAfter = 500 * time.Millisecond
 
 // presence is a Bloom filter of the keys of documents. Most commands ask for something that is not there yet, such as
 // the new order, and Pebble looks through every level to say so. A key's bits share one word, to cost one cache miss.
@@ -42,6 +46,11 @@ func (p *presence) admits(key []byte) bool {
 
 // load adds the documents that are already stored, unless it is stopped first.
 func (p *presence) load(db *pebble.DB, stop <-chan struct{}) error {
+	select {
+	case <-stop:
+		return nil
+	case <-time.After(loadAfter):
+	}
 	it, err := db.NewIter(nil)
 	if err != nil {
 		return err
