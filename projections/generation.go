@@ -76,7 +76,15 @@ func (g *generation) follow(ctx context.Context) error {
 	g.resume(batch.At().Position)
 
 	view, stored := &View{batch, views.Vault.Keyring(ctx, batch.Fail)}, time.Now()
-	source := func(send pump.Send[[]events.Commit]) error { return views.Feed.Follow(ctx, batch.At(), send) }
+	source := func(send pump.Send[[]events.Commit]) error {
+		return views.Feed.Follow(ctx, batch.At(), func(commits []events.Commit) error {
+			err := send(commits)
+			if err == nil {
+				g.linger(ctx, commits)
+			}
+			return err
+		})
+	}
 	return pump.Run(ctx, g.space, source, func(_ context.Context, commits []events.Commit) error {
 		defer g.trace(commits, time.Now())
 		k.apply(view, commits)
@@ -92,7 +100,6 @@ func (g *generation) follow(ctx context.Context) error {
 		}
 		g.failure.Store(nil)
 		g.advance(at.Position)
-		g.linger(ctx, commits)
 		return nil
 	})
 }
